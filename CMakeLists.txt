@@ -18,7 +18,7 @@ add_custom_target(cudaway_product)
 add_dependencies(cudaway_product ${product})
 
 if(NOT WIN32)
-  cudaway_add_folders(clients bench bench/libraries emulator examples holo)
+  cudaway_add_folders(clients bench bench/libraries bundle emulator examples holo)
 endif()
 cudaway_targets_in(targets ${layers} ${clients})
 cudaway_list_targets(${PROJECT_BINARY_DIR}/targets.txt ${targets})

@@ -10,7 +10,7 @@ target_link_libraries(cudaway PRIVATE cudaway_cli)
 set_target_properties(cudaway PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CUDAWAY_BIN_DIR})
 
 if(WIN32)
-  set_source_files_properties(cc.cpp PROPERTIES HEADER_FILE_ONLY ON)
+  set_source_files_properties(bundle.cpp cc.cpp PROPERTIES HEADER_FILE_ONLY ON)
 else()
   target_link_libraries(cudaway_cli PUBLIC cudaway_cc)
   add_dependencies(cudaway cudaway_audit cudaway_cc_files)

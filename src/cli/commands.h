@@ -13,15 +13,17 @@ Command cacheCommand();
 Command checkCommand();
 Command doctorCommand();
 Command selftestCommand();
+Command bundleCommand();
 
 /// In the order of --help.
 inline std::vector<Command> allCommands() {
-  return {runCommand(),
+  std::vector commands{runCommand(),   compileCommand(), precompileCommand(), cacheCommand(),
+                       checkCommand(), doctorCommand(),  selftestCommand()};
 #ifndef _WIN32
-          ccCommand(),
+  commands.insert(commands.begin() + 1, ccCommand());
+  commands.push_back(bundleCommand());
 #endif
-          compileCommand(), precompileCommand(), cacheCommand(),
-          checkCommand(),   doctorCommand(),     selftestCommand()};
+  return commands;
 }
 
 } // namespace cudaway::cli

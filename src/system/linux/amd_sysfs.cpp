@@ -3,7 +3,7 @@
 #include "system/linux/kernel_files.h"
 
 #include <algorithm>
-#include <fmt/core.h>
+#include <sstream>
 
 namespace cudaway::system {
 namespace {
@@ -41,9 +41,11 @@ std::vector<path> gpuNodes(const path& root) {
 std::string processorOfNode(const path& node) {
   // 90010 is gfx90a.
   const auto version = readNumber(node / "properties", "gfx_target_version").value_or(0);
-  return version == 0
-             ? ""
-             : fmt::format("gfx{}{:x}{:x}", version / 10000, version / 100 % 100, version % 100);
+  if (version == 0)
+    return "";
+  std::ostringstream name;
+  name << "gfx" << version / 10000 << std::hex << version / 100 % 100 << version % 100;
+  return name.str();
 }
 
 } // namespace cudaway::system

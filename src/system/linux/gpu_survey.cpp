@@ -5,7 +5,6 @@
 
 #include <array>
 #include <cstdlib>
-#include <fmt/core.h>
 #include <fstream>
 #include <grp.h>
 #include <sstream>
@@ -22,7 +21,7 @@ std::string groupName(const path& root, gid_t id) {
   std::ifstream list(root / "etc/group");
   // A line is "name:password:id:members".
   for (std::string line; std::getline(list, line);)
-    if (line.find(fmt::format(":{}:", id)) != std::string::npos)
+    if (line.find(':' + std::to_string(id) + ':') != std::string::npos)
       return line.substr(0, line.find(':'));
   group entry{};
   group* found = nullptr;
@@ -61,7 +60,7 @@ GpuSurvey surveyAmdGpus(const path& root) {
     if (std::string processor = processorOfNode(node); !processor.empty())
       survey.processors.push_back(std::move(processor));
     if (const auto minor = readNumber(node / "properties", "drm_render_minor"))
-      survey.nodes.push_back(inspectNode(root, fmt::format("dev/dri/renderD{}", *minor)));
+      survey.nodes.push_back(inspectNode(root, "dev/dri/renderD" + std::to_string(*minor)));
   }
   std::error_code ignored;
   survey.isWsl = survey.processors.empty() && exists(root / "dev/dxg", ignored);

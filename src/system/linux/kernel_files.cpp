@@ -1,7 +1,5 @@
 #include "system/linux/kernel_files.h"
 
-#include "support/log.h"
-
 #include <charconv>
 #include <fstream>
 
@@ -25,23 +23,6 @@ std::optional<std::uint64_t> readNumber(const std::filesystem::path& file, std::
   if (std::from_chars(text.data(), text.data() + text.size(), number).ec != std::errc{})
     return std::nullopt;
   return number;
-}
-
-std::vector<std::filesystem::path> controlGroups(std::string_view controller,
-                                                 const std::filesystem::path& root) {
-  std::vector<std::filesystem::path> folders;
-  std::ifstream stream(root / "proc/self/cgroup");
-  // A line is "id:controllers:path". Version 2 has one tree, and names no controllers.
-  for (std::string id, names, group; std::getline(stream, id, ':') &&
-                                     std::getline(stream, names, ':') &&
-                                     std::getline(stream, group);) {
-    if (!names.empty() && !namesTopic(names, controller))
-      continue;
-    folders.push_back(root / "sys/fs/cgroup" / names);
-    for (const auto& part : std::filesystem::path(group).relative_path())
-      folders.push_back(folders.back() / part);
-  }
-  return folders;
 }
 
 } // namespace cudaway::system

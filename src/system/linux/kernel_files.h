@@ -6,7 +6,6 @@
 #include <optional>
 #include <string>
 #include <string_view>
-#include <vector>
 
 namespace cudaway::system {
 
@@ -17,9 +16,5 @@ std::optional<std::string> readField(const std::filesystem::path& file, std::str
 /// The whole number that `readField` starts with.
 std::optional<std::uint64_t> readNumber(const std::filesystem::path& file,
                                         std::string_view key = {});
-
-/// The folders of this process's control group and its ancestors, all of whose limits apply.
-std::vector<std::filesystem::path> controlGroups(std::string_view controller,
-                                                 const std::filesystem::path& root = "/");
 
 } // namespace cudaway::system

@@ -1,6 +1,7 @@
 #include "system/memory.h"
 
 #include "support/error.h"
+#include "system/linux/control_groups.h"
 #include "system/linux/kernel_files.h"
 
 #include <algorithm>

@@ -1,5 +1,6 @@
 #include "system/processor.h"
 
+#include "system/linux/control_groups.h"
 #include "system/linux/kernel_files.h"
 
 #include <algorithm>

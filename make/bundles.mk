@@ -1,0 +1,5 @@
+.PHONY: test-bundles
+
+test-bundles: packages windows-packages all
+	scripts/install-packages tests/bundle/packages.txt
+	tests/bundle/check.py
