@@ -32,6 +32,18 @@ TEST(AmdCode, DotProductsUseTheInstructionOnlyWhereThereIsOne) {
     EXPECT_THAT(assembly(processor, body), HasSubstr("v_dot4")) << processor;
 }
 
+TEST(AmdCode, AKernelWhoseFloatsAllFlushLeavesThatToTheMode) {
+  const std::string flushing = "mul.ftz.f32 d, a, b;";
+  EXPECT_THAT(assembly("gfx1012", flushing),
+              AllOf(HasSubstr("float_denorm_mode_32 0"), Not(HasSubstr("0x7f800000"))));
+  EXPECT_THAT(assembly("gfx1012", flushing + "add.f32 d, d, c;"),
+              AllOf(HasSubstr("float_denorm_mode_32 3"), HasSubstr("0x7f800000")));
+}
+
+TEST(AmdCode, BytesArePickedByOneInstruction) {
+  EXPECT_THAT(assembly("gfx1012", "prmt.b32 d, a, b, c;"), HasSubstr("v_perm_b32"));
+}
+
 TEST(AmdCode, ALoopMayCarryAFlushedSum) {
   const std::string body = R"(.reg .f32 sum; mov.b32 sum, a;
     again: add.ftz.f32 sum, sum, b; sub.u32 c, c, 1; setp.ne.u32 p0, c, 0; @p0 bra again;

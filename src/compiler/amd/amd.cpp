@@ -96,6 +96,8 @@ void describeKernel(ThreadProgram& program) {
   program.kernel->setVisibility(llvm::Function::ProtectedVisibility);
   program.kernel->addFnAttr("amdgpu-flat-work-group-size", fmt::format("1,{}", program.maxThreads));
   program.kernel->addFnAttr("uniform-work-group-size", "true");
+  if (program.needsFlushMode)
+    assumeFlushMode(*program.kernel);
   // What LLVM put there would lie on the dynamic shared memory.
   gpu::setLlvmOption("disable-promote-alloca-to-lds", "true");
 }

@@ -5,6 +5,8 @@
 #include "compiler/amd/rounding.h"
 #include "compiler/amd/wave.h"
 
+#include <fmt/core.h>
+#include <llvm/IR/InlineAsm.h>
 #include <llvm/IR/IntrinsicsAMDGPU.h>
 #include <llvm/IR/MDBuilder.h>
 
@@ -79,6 +81,38 @@ Value* dotProduct(Builder& builder, Values x, const abi::AmdFamily& family) {
                            dot(op::amdgcn_sdot4, signedBytes, topBits, builder.getInt32(0)));
 }
 
+/// Without dot4. LLVM finds these instructions too, but takes most of a minute over the thousands
+/// in a product of tiles.
+Value* dotProductByBytes(Builder& builder, Values x) {
+  const auto operand = [&](unsigned index) {
+    return fmt::format(gpu::constantOf<bool>(x[3 + index]) ? fmt::runtime("sext(${})")
+                                                           : fmt::runtime("${}"),
+                       3 + index);
+  };
+  std::string text;
+  for (unsigned byte = 0; byte < 4; ++byte) {
+    text += fmt::format("v_mul_i32_i24_sdwa ${0}, {1}, {2} dst_sel:DWORD dst_unused:UNUSED_PAD "
+                        "src0_sel:BYTE_{3} src1_sel:BYTE_{3}\n",
+                        1 + byte % 2, operand(0), operand(1), byte);
+    if (byte % 2 == 1)
+      text += fmt::format("v_add3_u32 $0, $1, $2, ${}\n", byte == 1 ? 5 : 0);
+  }
+  llvm::Type* word = builder.getInt32Ty();
+  auto* type = llvm::FunctionType::get(llvm::StructType::get(word, word, word), {word, word, word},
+                                       /*isVarArg=*/false);
+  llvm::CallInst* call = builder.CreateCall(
+      llvm::InlineAsm::get(type, text, "=&v,=&v,=&v,v,v,v", /*hasSideEffects=*/false),
+      x.take_front(3));
+  call->setDoesNotAccessMemory();
+  call->setDoesNotThrow();
+  call->addFnAttr(llvm::Attribute::WillReturn);
+  return builder.CreateExtractValue(call, 0);
+}
+
+Value* pickBytes(Builder& builder, Values x) {
+  return builder.CreateIntrinsic(op::amdgcn_perm, {x[1], x[0], x[2]});
+}
+
 struct Row {
   const char* builtin;
   Value* (*exactOnSubnormals)(Builder&, Values);
@@ -116,9 +150,10 @@ void overrideBuiltins(ThreadProgram& program, const abi::Target& target) {
     gpu::overrideBuiltin(module, row.builtin, row.exactOnSubnormals);
   overrideRounding(module, family);
   overrideMatrixTiles(module, family);
-  if (family.hasDot4)
-    gpu::overrideBuiltin(
-        module, "dp4a", [&](Builder& builder, Values x) { return dotProduct(builder, x, family); });
+  gpu::overrideBuiltin(module, "pick_bytes", pickBytes);
+  gpu::overrideBuiltin(module, "dp4a", [&](Builder& builder, Values x) {
+    return family.hasDot4 ? dotProduct(builder, x, family) : dotProductByBytes(builder, x);
+  });
 }
 
 } // namespace cudaway::compiler::amd

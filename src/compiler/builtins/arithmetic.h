@@ -49,6 +49,8 @@ double cudaway_rsqrt_approx_f64(double a);
 
 /// `c` plus the products of the four bytes of `a` and `b`.
 unsigned cudaway_dp4a(unsigned a, unsigned b, unsigned c, unsigned isASigned, unsigned isBSigned);
+/// Each byte of `places`, from 0 to 7, picks a byte of `a` and then `b`.
+unsigned cudaway_pick_bytes(unsigned a, unsigned b, unsigned places);
 }
 
 } // namespace cudaway::builtins

@@ -58,7 +58,8 @@ void vectorise(ThreadProgram& program, const abi::CompileRequest& request) {
   EntryDescription entry{.name = program.kernel->getName().str(),
                          .block = request.block,
                          .traps = !callsOf(module, Intrinsic::Trap).empty(),
-                         .countsVotes = !callsOf(module, Intrinsic::BarrierCount).empty()};
+                         .countsVotes = !callsOf(module, Intrinsic::BarrierCount).empty(),
+                         .flushes = program.needsFlushMode};
   const Plan plan(*program.kernel);
   entry.scheduling = plan.scheduling();
   llvm::Function& warp = widen(plan, VectorUnit(request.target), request.block);
@@ -71,10 +72,12 @@ void vectorise(ThreadProgram& program, const abi::CompileRequest& request) {
   checkStage(module, "adding the entry");
 }
 
-void describeFunctions(llvm::Module& module, const HostSystem& host) {
-  for (llvm::Function& function : module) {
+void describeFunctions(const ThreadProgram& program, const HostSystem& host) {
+  for (llvm::Function& function : *program.module) {
     if (function.isDeclaration())
       continue;
+    if (program.needsFlushMode)
+      assumeFlushMode(function);
     function.addFnAttr("min-legal-vector-width", "512");
     function.addFnAttr("prefer-vector-width", "512");
     function.addFnAttr("probe-stack", host.stackProbe);
@@ -109,6 +112,11 @@ std::string generateInBoundedTime(llvm::Module& module, llvm::TargetMachine& mac
 
 } // namespace
 
+/// Before F16C, halves are converted by code that may compute with subnormals.
+bool hasFlushMode(const abi::Target& target) {
+  return VectorUnit(target).bits > 128;
+}
+
 std::string lower(ThreadProgram& program, const abi::CompileRequest& request) {
   llvm::Module& module = *program.module;
   const HostSystem& host = abi::isForWindows(request.target) ? windowsSystem : linuxSystem;
@@ -118,7 +126,7 @@ std::string lower(ThreadProgram& program, const abi::CompileRequest& request) {
   vectorise(program, request);
   host.prepare(module);
   retarget(module, *machine);
-  describeFunctions(module, host);
+  describeFunctions(program, host);
   runPasses(module, warpPasses, machine.get());
   checkStage(module, "optimising the warp");
   std::string code = generateInBoundedTime(module, *machine, request.output);

@@ -14,4 +14,6 @@ void overrideBuiltins(ThreadProgram& program, const abi::Target& target);
 /// From a flattened program to the output that `request` asks for.
 std::string lower(ThreadProgram& program, const abi::CompileRequest& request);
 
+bool hasFlushMode(const abi::Target& target);
+
 } // namespace cudaway::compiler::cpu

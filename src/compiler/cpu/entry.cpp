@@ -3,6 +3,8 @@
 #include "abi/cpu_kernel.h"
 #include "compiler/cpu/widen/widen.h"
 
+#include <llvm/IR/IntrinsicsX86.h>
+
 namespace cudaway::compiler::cpu {
 namespace {
 
@@ -148,6 +150,27 @@ void writeStep(llvm::Function& entry, llvm::Function& warp) {
   builder.CreateRet(builder.CreateCall(&warp, arguments));
 }
 
+/// LLVM does not know what depends on the mode, so a call keeps all arithmetic inside it.
+llvm::Function* inFlushMode(llvm::Function& entry) {
+  constexpr std::uint32_t subnormalsAreZero = 0x40;
+  constexpr std::uint32_t flushToZero = 0x8000;
+  auto* outer = llvm::Function::Create(entry.getFunctionType(), entry.getLinkage(),
+                                       entry.getName() + ".mode", entry.getParent());
+  entry.addFnAttr(llvm::Attribute::NoInline);
+  Builder builder(*outer);
+  Value* before = builder.CreateAlloca(builder.getInt32Ty());
+  Value* during = builder.CreateAlloca(builder.getInt32Ty());
+  builder.CreateIntrinsic(llvm::Intrinsic::x86_sse_stmxcsr, before);
+  Value* mode = builder.CreateLoad(builder.getInt32Ty(), before);
+  builder.CreateStore(builder.CreateOr(mode, subnormalsAreZero | flushToZero), during);
+  builder.CreateIntrinsic(llvm::Intrinsic::x86_sse_ldmxcsr, during);
+  Value* result = builder.CreateCall(
+      &entry, llvm::to_vector_of<Value*>(llvm::make_pointer_range(outer->args())));
+  builder.CreateIntrinsic(llvm::Intrinsic::x86_sse_ldmxcsr, before);
+  builder.CreateRet(result->getType()->isVoidTy() ? nullptr : result);
+  return outer;
+}
+
 } // namespace
 
 void addEntry(llvm::Function& warp, const EntryDescription& description) {
@@ -160,13 +183,13 @@ void addEntry(llvm::Function& warp, const EntryDescription& description) {
     llvm::Function& entry =
         declareEntry(warp, description.name, word, {pointer, pointer, pointer, word, word, word});
     writeStep(entry, warp);
-    step = &entry;
+    step = description.flushes ? inFlushMode(entry) : &entry;
   } else {
     llvm::Function& entry =
         declareEntry(warp, description.name, types.getVoidTy(),
                      {pointer, pointer, types.getInt64Ty(), types.getInt64Ty()});
     const BlockLoop loop(entry, warp, description);
-    runBlocks = &entry;
+    runBlocks = description.flushes ? inFlushMode(entry) : &entry;
   }
   llvm::Constant* record =
       llvm::ConstantStruct::getAnon({runBlocks, step, types.getInt32(description.frameBytes)});

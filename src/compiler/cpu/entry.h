@@ -16,6 +16,7 @@ struct EntryDescription {
   std::uint32_t frameBytes = 0;
   bool traps = false;
   bool countsVotes = false;
+  bool flushes = false;
 };
 
 void addEntry(llvm::Function& warp, const EntryDescription& description);

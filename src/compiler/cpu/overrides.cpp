@@ -6,6 +6,7 @@
 #include "compiler/cpu/widen/lane_calls.h"
 #include "compiler/cpu/widen/matrix_product.h"
 #include "compiler/cpu/widen/native.h"
+#include "compiler/ir/intrinsics.h"
 
 #include <llvm/IR/IntrinsicsX86.h>
 
@@ -68,6 +69,19 @@ Value* dotProduct(IRBuilderBase& builder, VectorUnit unit, Arguments arguments) 
   });
 }
 
+/// A byte shuffle reaches across 16 bytes, of which each lane has 4.
+Value* pickBytes(IRBuilderBase& builder, VectorUnit unit, Arguments arguments) {
+  const auto shuffle = unit.isAvx512() ? x86::x86_avx512_pshuf_b_512 : x86::x86_avx2_pshuf_b;
+  Value* start = builder.CreateMul(builder.CreateAnd(callIntrinsic(builder, Intrinsic::Lane), 3),
+                                   builder.getInt32(0x04040404));
+  // The top bit of an index makes the byte zero.
+  Value* isOfB = builder.CreateShl(builder.CreateAnd(arguments[2], 0x04040404), 5);
+  Value* ofA = builder.CreateOr({builder.CreateAnd(arguments[2], 0x03030303), start, isOfB});
+  Value* ofB = builder.CreateXor(ofA, topBits(ofA->getType()));
+  return builder.CreateOr(callNative(builder, shuffle, {arguments[0], ofA}),
+                          callNative(builder, shuffle, {arguments[1], ofB}));
+}
+
 void define(llvm::Module& module, const char* name,
             llvm::function_ref<Value*(IRBuilderBase&, Arguments)> body) {
   llvm::Function* function = module.getFunction(name);
@@ -88,6 +102,10 @@ void overrideBuiltins(ThreadProgram& program, const abi::Target& target) {
   define(module, "cudaway_dp4a", [&](IRBuilderBase& builder, Arguments arguments) {
     return dotProduct(builder, unit, arguments);
   });
+  if (unit.isAvx2() || unit.isAvx512())
+    define(module, "cudaway_pick_bytes", [&](IRBuilderBase& builder, Arguments arguments) {
+      return pickBytes(builder, unit, arguments);
+    });
   if (!unit.isAvx512())
     return;
   for (const auto& [name, id] : roundedOperations)

@@ -19,14 +19,20 @@ namespace {
 
 struct BackEnd {
   abi::Architecture architecture;
+  bool (*hasFlushMode)(const abi::Target&);
   void (*overrideBuiltins)(ThreadProgram&, const abi::Target&);
   std::string (*lower)(ThreadProgram&, const abi::CompileRequest&);
 };
 
+template <bool Answer>
+bool always(const abi::Target& /*target*/) {
+  return Answer;
+}
+
 constexpr std::array backEnds{
-    BackEnd{abi::Architecture::Cpu, cpu::overrideBuiltins, cpu::lower},
-    BackEnd{abi::Architecture::Amd, amd::overrideBuiltins, amd::lower},
-    BackEnd{abi::Architecture::Nvidia, nvidia::overrideBuiltins, nvidia::lower},
+    BackEnd{abi::Architecture::Cpu, cpu::hasFlushMode, cpu::overrideBuiltins, cpu::lower},
+    BackEnd{abi::Architecture::Amd, always<true>, amd::overrideBuiltins, amd::lower},
+    BackEnd{abi::Architecture::Nvidia, always<false>, nvidia::overrideBuiltins, nvidia::lower},
 };
 
 const BackEnd& backEndFor(const abi::Target& target) {
@@ -64,7 +70,8 @@ abi::CompileResult compile(const abi::CompileRequest& request) {
   llvm::LLVMContext context;
   context.setDiagnosticHandlerCallBack(collectDiagnostic, &errors, /*RespectFilters=*/true);
 
-  ThreadProgram program = lift(context, parse(request), request.kernel);
+  ThreadProgram program =
+      lift(context, parse(request), request.kernel, backEnd.hasFlushMode(request.target));
   checkStage(*program.module, "lift");
   backEnd.overrideBuiltins(program, request.target);
   checkStage(*program.module, "overrideBuiltins");

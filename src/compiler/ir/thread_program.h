@@ -20,6 +20,13 @@ struct ThreadProgram {
   bool hasLaunchBounds = false;
   /// The blocks that should fit on a multiprocessor at once, or 0 for no wish.
   std::uint32_t minBlocks = 0;
+  /// The back end must have the processor take subnormal floats as zero, and flush its results.
+  bool needsFlushMode = false;
 };
+
+/// Tells LLVM that `function` runs in that mode.
+inline void assumeFlushMode(llvm::Function& function) {
+  function.addFnAttr("denormal-fp-math-f32", "preserve-sign,preserve-sign");
+}
 
 } // namespace cudaway::compiler

@@ -1,5 +1,6 @@
 #include "compiler/lift/lift.h"
 
+#include "compiler/lift/flush_mode.h"
 #include "compiler/lift/program.h"
 #include "support/error.h"
 
@@ -20,7 +21,8 @@ std::uint32_t mostThreads(const ptx::Function& kernel) {
 
 } // namespace
 
-ThreadProgram lift(llvm::LLVMContext& context, const ptx::Module& module, std::string_view kernel) {
+ThreadProgram lift(llvm::LLVMContext& context, const ptx::Module& module, std::string_view kernel,
+                   bool hasFlushMode) {
   ThreadProgram result{.module = std::make_unique<llvm::Module>(kernel, context)};
   result.module->setDataLayout(threadDataLayout);
   Program program(module, result);
@@ -31,8 +33,13 @@ ThreadProgram lift(llvm::LLVMContext& context, const ptx::Module& module, std::s
   result.maxThreads = mostThreads(*source);
   result.hasLaunchBounds = !source->maxThreads.empty() || !source->requiredThreads.empty();
   result.minBlocks = source->minBlocks;
+  result.needsFlushMode = hasFlushMode && suitsFlushMode(module);
   result.kernel = program.reach(*source);
   program.complete();
+  if (result.needsFlushMode)
+    for (llvm::Function& function : *result.module)
+      if (!function.isDeclaration())
+        assumeFlushMode(function);
   return result;
 }
 

@@ -10,8 +10,9 @@ namespace cudaway::compiler {
 
 /// Lifts `kernel` and the functions that it reaches. Builtins stay declarations, so that a back end
 /// can give one a body of its own before `flatten`. What cannot be lifted fails with its line and
-/// instruction.
-ThreadProgram lift(llvm::LLVMContext& context, const ptx::Module& module, std::string_view kernel);
+/// instruction. `hasFlushMode` says that the back end can honour `ThreadProgram::needsFlushMode`.
+ThreadProgram lift(llvm::LLVMContext& context, const ptx::Module& module, std::string_view kernel,
+                   bool hasFlushMode = false);
 
 /// Links the builtins that still have no body, and leaves the kernel as one function in SSA form,
 /// with no alloca and no call but to intrinsics and to declarations that a back end added. Calls

@@ -92,6 +92,13 @@ Value* dotProduct(Builder& builder, Values x) {
                      builder.getInt32Ty(), x.take_front(3));
 }
 
+Value* pickBytes(Builder& builder, Values x) {
+  Value* pairs = builder.CreateOr(x[2], builder.CreateLShr(x[2], 4));
+  Value* selectors = builder.CreateOr(builder.CreateAnd(pairs, 0x77),
+                                      builder.CreateAnd(builder.CreateLShr(pairs, 8), 0x7700));
+  return instruction(builder, "prmt.b32", builder.getInt32Ty(), {x[0], x[1], selectors});
+}
+
 } // namespace
 
 void overrideBuiltins(ThreadProgram& program, const abi::Target&) {
@@ -109,6 +116,7 @@ void overrideBuiltins(ThreadProgram& program, const abi::Target&) {
   });
   gpu::overrideBuiltin(module, "fma_f16", gpu::halfFma);
   gpu::overrideBuiltin(module, "dp4a", dotProduct);
+  gpu::overrideBuiltin(module, "pick_bytes", pickBytes);
 }
 
 } // namespace cudaway::compiler::nvidia

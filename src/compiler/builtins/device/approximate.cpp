@@ -110,7 +110,10 @@ float cudaway_lg2_approx_f32(float a) {
 
 float cudaway_tanh_approx_f32(float a) {
   const float square = a * a;
-  const float nearZero = a * ((square * (2.0F / 15) - 1.0F / 3) * square + 1);
+  // It has no .ftz, so a subnormal must come through even where the processor flushes.
+  const float nearZero = (bitsOf(a) & bitsOf(infinity)) == 0
+                             ? a
+                             : a * ((square * (2.0F / 15) - 1.0F / 3) * square + 1);
   const float growth = cudaway_ex2_approx_f32(magnitudeOf(a) * static_cast<float>(2 / ln2));
   const float elsewhere = __builtin_copysignf(1 - 2 / (growth + 1), a);
   return square < 0x1p-6F ? nearZero : elsewhere;

@@ -8,7 +8,12 @@ namespace cudaway::builtins {
 using Word = unsigned long long;
 
 /// Numbered as `Status`, whose header needs the standard library.
-enum class Fault : unsigned { IllegalAddress = 700, Assert = 710, MisalignedAddress = 716 };
+enum class Fault : unsigned {
+  IllegalAddress = 700,
+  Assert = 710,
+  MisalignedAddress = 716,
+  Launch = 719
+};
 
 unsigned threadIndex(unsigned axis) asm("cudaway.thread.index");
 unsigned blockIndex(unsigned axis) asm("cudaway.block.index");

@@ -2,6 +2,7 @@
 
 #include "compiler/cpu/analysis/shape_rules.h"
 #include "compiler/ir/intrinsics.h"
+#include "compiler/ir/matrix_tile.h"
 
 #include <llvm/Analysis/ValueTracking.h>
 
@@ -105,6 +106,17 @@ private:
     return Shape::uniform(shapeWidth(*instruction.getType(), *shapes_.layout_));
   }
 
+  /// Scalars for groups pay where they are addresses, as the rows of `ldmatrix` are.
+  [[nodiscard]] Shape ofShuffle(const llvm::CallInst& call) const {
+    const Shape source = shapes_[call.getOperand(2)];
+    if (source.isUniform() || !call.hasFnAttr(alignedShuffle))
+      return uniformIf(source.isUniform(), call);
+    Shape shape = uniformIf(source.inGroupsOf(smallestGroup).isFlat(), call);
+    if (shape.isRegular)
+      shape.groupSize = smallestGroup;
+    return shape;
+  }
+
   [[nodiscard]] Shape ofIntrinsic(const llvm::Instruction& call, Intrinsic intrinsic) const {
     switch (intrinsic) {
     case Intrinsic::Lane: {
@@ -115,7 +127,7 @@ private:
     case Intrinsic::Ballot:
       return uniformIf(shapes_[call.getOperand(0)].isUniform(), call);
     case Intrinsic::Shuffle:
-      return uniformIf(shapes_[call.getOperand(2)].isUniform(), call);
+      return ofShuffle(llvm::cast<llvm::CallInst>(call));
     default:
       return Shape::uniform(llvm::computeKnownBits(&call, *shapes_.layout_));
     }

@@ -117,10 +117,36 @@ Value* Access::pointers() {
   return hostPointer(warp.vector(pointer_));
 }
 
+Value* Access::spillAddresses() {
+  llvm::Type* integer = builder.getIntNTy(isInWindow() ? 32 : 64);
+  return builder.spill(0, builder.CreatePtrToInt(warp.vector(pointer_), laneVector(integer)));
+}
+
+void Access::forEachLaneInRoutine(const char* kind, Value* buffer,
+                                  llvm::function_ref<void(Builder&, Value*, Value*)> body) {
+  const unsigned bits = isInWindow() ? 32 : 64;
+  Value* base =
+      isInWindow() ? warp.window(space_) : llvm::Constant::getNullValue(buffer->getType());
+  std::string name;
+  llvm::raw_string_ostream(name) << kind << '.' << bits << '.' << element->getTypeID() << '.'
+                                 << elementBytes << '.' << components;
+  const auto write = [&](Builder& inner, const Parts& given) {
+    inner.forEachLane(given[0], [&](Value* lane) {
+      Value* address = inner.loadAt(inner.getIntNTy(bits), given[1], lane);
+      Value* pointer =
+          isInWindow() ? inner.CreatePtrAdd(given[2], inner.CreateSExt(address, inner.getInt64Ty()))
+                       : inner.CreateIntToPtr(address, inner.getPtrTy());
+      body(inner, inner.CreateGEP(type, given[3], inner.CreateZExt(lane, inner.getInt64Ty())),
+           pointer);
+    });
+    return Parts();
+  };
+  builder.callRoutine(name, {warp.mask, spillAddresses(), base, buffer}, write);
+}
+
 void Access::forEachLane(llvm::function_ref<void(Value*, Value*)> body) {
   llvm::Type* integer = builder.getIntNTy(isInWindow() ? 32 : 64);
-  Value* addresses =
-      builder.spill(0, builder.CreatePtrToInt(warp.vector(pointer_), laneVector(integer)));
+  Value* addresses = spillAddresses();
   builder.forEachLane(warp.mask, [&](Value* lane) {
     body(lane, hostPointer(builder.loadAt(integer, addresses, lane)));
   });

@@ -28,8 +28,14 @@ public:
   llvm::Value* pointers();
   /// Calls `body` with the index and host pointer of each running lane, in a loop.
   void forEachLane(llvm::function_ref<void(llvm::Value* lane, llvm::Value* pointer)> body);
+  /// The same loop, in a routine that all accesses of one `kind` and type share. `body` also gets
+  /// the running lane's place in `buffer`.
+  void forEachLaneInRoutine(
+      const char* kind, llvm::Value* buffer,
+      llvm::function_ref<void(Builder&, llvm::Value* place, llvm::Value* pointer)> body);
 
 private:
+  llvm::Value* spillAddresses();
   llvm::Value* hostPointer(llvm::Value* address);
 
   llvm::Value* pointer_;

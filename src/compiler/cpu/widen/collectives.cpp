@@ -117,15 +117,19 @@ Parts widenWarpOperation(Warp& warp, Control& control, llvm::CallInst& call, Int
     return {};
   }
   const Meeting meeting = meet(warp, control, members, warp.vector(call.getArgOperand(1)));
-  const bool isUniform = warp.shapeOf(&call).isUniform();
+  const Shape shape = warp.shapeOf(&call);
   if (intrinsic == Intrinsic::Ballot) {
     Value* votes = builder.CreateAnd(builder.maskOf(meeting.values), meeting.lanes);
-    return {isUniform ? builder.CreateAnd(votes, warp.scalar(members))
-                      : builder.CreateAnd(builder.splat(votes), warp.vector(members))};
+    return {shape.isUniform() ? builder.CreateAnd(votes, warp.scalar(members))
+                              : builder.CreateAnd(builder.splat(votes), warp.vector(members))};
   }
   Value* source = call.getArgOperand(2);
-  return {isUniform ? builder.CreateExtractElement(meeting.values, warp.scalar(source))
-                    : permute(warp, meeting.values, warp.vector(source))};
+  if (!shape.isRegular)
+    return {permute(warp, meeting.values, warp.vector(source))};
+  Parts scalars;
+  for (unsigned lane = 0; lane < laneCount; lane += shape.groupSize)
+    scalars.push_back(builder.CreateExtractElement(meeting.values, warp.scalar(source, lane)));
+  return scalars;
 }
 
 Parts widenMatrixTile(Warp& warp, Control& control, llvm::CallInst& call) {

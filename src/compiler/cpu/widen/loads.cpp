@@ -14,8 +14,8 @@ constexpr llvm::Align unaligned;
 Parts loadLaneByLane(Access& access) {
   Builder& builder = access.builder;
   Value* buffer = builder.laneBuffer(1, access.type);
-  access.forEachLane([&](Value* lane, Value* pointer) {
-    builder.storeAt(builder.CreateAlignedLoad(access.type, pointer, unaligned, true), buffer, lane);
+  access.forEachLaneInRoutine("load", buffer, [&](Builder& inner, Value* place, Value* pointer) {
+    inner.CreateStore(inner.CreateAlignedLoad(access.type, pointer, unaligned, true), place);
   });
   const unsigned stride = llvm::PowerOf2Ceil(access.components);
   Value* all = builder.CreateAlignedLoad(

@@ -14,8 +14,8 @@ void storeLaneByLane(Access& access, Parts parts) {
   parts.resize(llvm::PowerOf2Ceil(parts.size()), parts.front());
   Value* buffer = builder.laneBuffer(1, access.type);
   builder.CreateAlignedStore(interleaved(builder, parts), buffer, llvm::Align(64));
-  access.forEachLane([&](Value* lane, Value* pointer) {
-    builder.CreateAlignedStore(builder.loadAt(access.type, buffer, lane), pointer, unaligned, true);
+  access.forEachLaneInRoutine("store", buffer, [&](Builder& inner, Value* place, Value* pointer) {
+    inner.CreateAlignedStore(inner.CreateLoad(access.type, place), pointer, unaligned, true);
   });
 }
 

@@ -169,13 +169,12 @@ void prmt(Operation& op) {
   if (const std::string_view mode = op.choose("f4e b4e rc8 ecl ecr rc16"); !mode.empty())
     selectors =
         (integer(op.builder(), modes.at(mode), 64) >> ((selectors & 3) * 16).resize(64)).resize(32);
-  Terms bytes;
-  for (unsigned index = 0; index < 4; ++index) {
-    const Term selector = selectors >> 4 * index;
-    const Term byte = (select((selector & 4) != 0, b, a) >> (selector & 3) * 8).resize(8);
-    bytes.push_back(select((selector & 8) != 0, byte.isNegative().resize(8, true), byte));
-  }
-  op.result(join(bytes));
+  const Term pairs = (selectors & 0xFF) | (selectors & 0xFF00) << 8;
+  const Term spread = pairs | pairs << 4; // A selector in the low half of each byte.
+  const Term picked = callBuiltin("cudaway_pick_bytes", a.type(), {a, b, spread & 0x07070707});
+  // A selector's top bit fills the byte with its sign.
+  const Term filling = spread >> 3 & 0x01010101;
+  op.result((picked & ~(filling * 0xFF)) | (picked >> 7 & filling) * 0xFF);
 }
 
 } // namespace

@@ -1,5 +1,6 @@
 // Calls: of the module's functions, by name or by address, and of those that CUDA provides.
 #include "abi/function_id.h"
+#include "compiler/lift/instructions/system_calls.h"
 #include "compiler/lift/instructions/table.h"
 #include "compiler/lift/parameters.h"
 #include "compiler/lift/spelling.h"
@@ -13,14 +14,6 @@ using Variables = std::span<const ptx::Variable>;
 struct Call {
   std::span<const ptx::Operand> results;
   std::span<const ptx::Operand> arguments;
-};
-
-struct SystemCall {
-  std::string_view name;
-  const char* builtin;
-  /// The bytes of the result, and of each parameter.
-  std::vector<unsigned> sizes;
-  bool abi::KernelInfo::* service;
 };
 
 /// The .param variable that `operand` names, or null where it is a register or a number.
@@ -117,26 +110,14 @@ std::vector<unsigned> sizesOf(const ptx::Signature& signature) {
 }
 
 void callSystem(Operation& op, const Call& call, const ptx::Function& callee) {
-  static const SystemCall systemCalls[] = {
-      {"vprintf", "cudaway_vprintf", {4, 8, 8}, &abi::KernelInfo::usesPrintBuffer},
-      {"__assertfail", "cudaway_assertfail", {0, 8, 8, 4, 8, 8}, &abi::KernelInfo::usesPrintBuffer},
-      {"malloc", "cudaway_malloc", {8, 8}, &abi::KernelInfo::usesHeap},
-      {"free", "cudaway_free", {0, 8}, &abi::KernelInfo::usesHeap},
-  };
-  const auto* system = std::ranges::find(systemCalls, callee.name, &SystemCall::name);
-  if (system == std::end(systemCalls))
-    fail(Status::NotSupported, "the function '{}' is not defined in this module", callee.name);
-  if (sizesOf(callee.signature) != system->sizes || call.results.size() > 1)
+  const SystemCall& system = systemCallNamed(callee.name);
+  if (sizesOf(callee.signature) != system.sizes || call.results.size() > 1)
     fail(Status::InvalidPtx, "'{}' is declared with the wrong parameters", callee.name);
-  op.routine().program().result().info.*system->service = true;
   Terms arguments;
   for (const auto [operand, formal] : llvm::zip(call.arguments, callee.signature.parameters))
     arguments.push_back(join(readArgument(op, operand, formal)));
-  const unsigned resultBits = system->sizes.front() * 8;
-  const Term result = callBuiltin(
-      system->builtin,
-      resultBits == 0 ? op.builder().getVoidTy() : op.builder().getIntNTy(resultBits), arguments);
-  if (resultBits != 0)
+  const Term result = system.call(op, arguments);
+  if (system.sizes.front() != 0)
     writeResult(op, call.results.front(), callee.signature.results.front(), result);
 }
 

@@ -1,6 +1,7 @@
 // Arithmetic on floats of every width.
 #include "compiler/lift/instructions/real.h"
 #include "compiler/lift/instructions/table.h"
+#include "compiler/lift/program.h"
 
 namespace cudaway::compiler {
 namespace {
@@ -24,6 +25,19 @@ struct Arithmetic {
 
   /// Most instructions have `.ftz` only on f16 and f32.
   void takeFlushOfAnyType() { flushes = flushes || op.has("ftz"); }
+
+  /// LLVM takes a product with 1 and a sum with 0 for their other operand, and so would not flush.
+  void leaveFlushToMode(unsigned count) {
+    if (element != Type::F32 || !op.routine().program().result().needsFlushMode)
+      return;
+    const auto mayVanish = [&](unsigned operand) {
+      const auto* constant = llvm::dyn_cast<llvm::ConstantFP>(op.read(operand, type).value());
+      const bool isAddend = operand == 3 || op.opcode() == "add" || op.opcode() == "sub";
+      return constant != nullptr &&
+             (isAddend ? constant->isZero() : llvm::abs(constant->getValueAPF()).isExactlyValue(1));
+    };
+    flushes = flushes && llvm::any_of(llvm::seq(1U, count + 1), mayVanish);
+  }
 
   void takeSaturation() {
     saturates = (element == Type::F16 || element == Type::F32) && op.has("sat");
@@ -82,6 +96,7 @@ void addSubtractOrMultiply(Operation& op) {
   Arithmetic form(op, floats);
   form.takeRounding(false);
   form.takeSaturation();
+  form.leaveFlushToMode(2);
   form.map(2, [&](Inputs x) {
     if (op.opcode() == "mul")
       return form.round("mul", x, [&] { return x[0] * x[1]; });
@@ -95,6 +110,7 @@ void fma(Operation& op) {
   Arithmetic form(op, floats);
   form.takeRounding(op.opcode() == "fma");
   form.takeSaturation();
+  form.leaveFlushToMode(3);
   const bool relu = bitsOf(form.element) == 16 && op.has("relu");
   form.mapHeld(3, [&](Inputs x) {
     if (x[0].isReal())

@@ -122,23 +122,30 @@ void mma(Operation& op) {
                                     readFragment(op, 3, c, shape.m * shape.n / abi::warpSize)));
 }
 
+Term transposed(Operation& op, Term matrix) {
+  const Seat seat(op);
+  const auto element = [&](Term row) {
+    return halfAt(readLane(op, matrix, row * lanesPerGroup + (seat.row >> 1)), seat.row & 1);
+  };
+  return join({element(seat.pair * 2), element(seat.pair * 2 + 1)});
+}
+
 void ldmatrix(Operation& op) {
   requireWholeWarp(op);
   op.require("m8n8");
   op.type("b16");
   const unsigned count = op.require("x1 x2 x4")[1] - '0';
   const bool transposes = op.has("trans");
-  const Place own = op.readAddress(1, op.has(sharedSpaces) ? SharedSpace : GenericSpace);
+  Place own = op.readAddress(1, op.has(sharedSpaces) ? SharedSpace : GenericSpace);
+  // Even a generic address must lead to shared memory.
+  if (own.space() == GenericSpace)
+    own = {SharedSpace, own.address() - op.invoke(Intrinsic::SharedWindow)};
   const Seat seat(op);
   Terms registers;
   for (unsigned matrix = 0; matrix < count; ++matrix) {
-    const auto load = [&](Term row, Term column, unsigned bits) {
-      const Place start(own.space(), readLane(op, own.address(), row + matrix * laneGroups));
-      return (start + column * 2).load(op.builder().getIntNTy(bits));
-    };
-    registers.push_back(transposes ? join({load(seat.pair * 2, seat.row, 16),
-                                           load(seat.pair * 2 + 1, seat.row, 16)})
-                                   : load(seat.row, seat.pair * 2, 32));
+    const Place row(own.space(), readLane(op, own.address(), seat.row + matrix * laneGroups));
+    const Term pair = (row + seat.pair * 4).load(op.builder().getInt32Ty());
+    registers.push_back(transposes ? transposed(op, pair) : pair);
   }
   op.writeVector(0, registers);
 }
@@ -148,12 +155,7 @@ void movmatrix(Operation& op) {
   op.require("m8n8");
   op.require("trans");
   op.type("b16");
-  const Term a = op.read(1, Type::B32);
-  const Seat seat(op);
-  const auto element = [&](Term row) {
-    return halfAt(readLane(op, a, row * lanesPerGroup + (seat.row >> 1)), seat.row & 1);
-  };
-  op.result(join({element(seat.pair * 2), element(seat.pair * 2 + 1)}));
+  op.result(transposed(op, op.read(1, Type::B32)));
 }
 
 void warpMatrix(Operation& op) {
