@@ -46,6 +46,14 @@ TEST_F(Blas, DotProductsConjugateOnlyWhenAsked) {
   });
 }
 
+TEST_F(Blas, ALongDotProductKeepsItsDigits) {
+  constexpr int n = 1 << 18;
+  const Array x(CUDA_R_32F, std::vector<Number>(n, 0.3F));
+  float sum = 0;
+  ASSERT_OK(cublasSdot(handle, n, x, 1, x, 1, &sum));
+  EXPECT_NEAR(sum / (n * double{0.3F} * 0.3F), 1, 1e-5);
+}
+
 TEST_F(Blas, VectorsAreMeasured) {
   repeat(3, [&] {
     const int n = anyLength();

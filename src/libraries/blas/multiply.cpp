@@ -95,7 +95,10 @@ void multiply(Stream& stream, const Product& product) {
   if (!c.isFull() && product.depth() >= leastSplitDepth)
     return multiplyIntoTriangle(stream, product);
 
-  if (a.isFull() && b.isFull() && c.isFull())
+  // An engine would take a dot product as one row, and add its terms one after another. A million
+  // floats then lose three digits.
+  const bool isDot = c.rows.count == 1 && c.columns.count == 1;
+  if (a.isFull() && b.isFull() && c.isFull() && !isDot)
     if (Engine* engine = engineOf(stream); engine != nullptr && engine->multiply(stream, product))
       return;
   if (c.columns.count == 1 && product.arithmetic() != Type::Int32)
