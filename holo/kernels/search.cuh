@@ -40,6 +40,25 @@ private:
   float lastScore_ = -INFINITY;
 };
 
+/// Visits the indices up to `end`, with the row's word or else 0. One query is one warp's work, and
+/// the whole GPU waits for it, so it has several loads under way.
+template <class Visit>
+HOLO_DEVICE void forEachWord(const Word* row, Index words, Index end, Visit visit) {
+  constexpr Index loadsAtOnce = 8;
+#pragma unroll 1
+  for (Index start = 0; start < end; start += loadsAtOnce * lanes) {
+    const auto indexOf = [&](Index slot) { return start + slot * lanes + lane(); };
+    Word loaded[loadsAtOnce];
+#pragma unroll
+    for (Index slot = 0; slot < loadsAtOnce; ++slot)
+      loaded[slot] = indexOf(slot) < words ? row[indexOf(slot)] : 0;
+#pragma unroll
+    for (Index slot = 0; slot < loadsAtOnce; ++slot)
+      if (indexOf(slot) < end)
+        visit(indexOf(slot), loaded[slot]);
+  }
+}
+
 /// A query that is not finite becomes NaN, and so finds nothing.
 HOLO_KERNEL prepare_queries(const PrepareQueries job) {
   const Task task = taskOf(job.tasks);
@@ -48,12 +67,15 @@ HOLO_KERNEL prepare_queries(const PrepareQueries job) {
   const Index words = task.row < job.count ? job.words : 0;
   const Word* input = rowAt(job.input, min(task.row, job.count - 1), job.words);
   const bool isFloat = job.tiles.format != Format::Bits;
-  const float scale = isFloat ? inverseLengthOf(reinterpret_cast<const float*>(input), words) : 0;
+  float squares = 0;
+  forEachWord(input, words, isFloat ? words : 0, [&](Index /*index*/, Word word) {
+    squares += __uint_as_float(word) * __uint_as_float(word);
+  });
+  const float scale = inverseLength(warpSum(squares));
   const Index step = queryWordsPerChunk(job.tiles.format);
   const Index member = task.row % job.groupSize;
   Word* group = rowAt(job.output, task.row - member, job.tiles.chunks * step);
-  forEachIndex(0, job.tiles.chunks * step, [&](Index index) {
-    const Word word = index < words ? input[index] : 0;
+  forEachWord(input, words, job.tiles.chunks * step, [&](Index index, Word word) {
     const Index inChunk = index & (step - 1);
     group[(index - inChunk) * job.groupSize + member * step + inChunk] =
         isFloat ? __float_as_uint(scale * __uint_as_float(word)) : word;

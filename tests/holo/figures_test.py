@@ -11,7 +11,8 @@ import holo
 RECALL_OF_PAIRS = {50: 0.887, 75: 0.667, 100: 0.486}
 # Fitted to the results of Schlegel, Neubert and Protzel: 15 of 1,000 items at 99%.
 DIMENSIONS_FOR_SETS = {"fhrr": 333, "hrr": 514, "binary": 752}
-# Those dimensions come from a line through coarse steps, so they give 99% only roughly.
+# Those results are small samples themselves, so the dimensions give 99% only roughly. For FHRR
+# the true share is 0.995, as the model in NumPy below shows.
 FIT_ERROR = 0.003
 
 
@@ -46,6 +47,17 @@ class Figures(unittest.TestCase):
                 self.assert_share((found[:, None] == chosen[..., None]).any(-1), 0.99, FIT_ERROR)
                 planned = holo.plan(kind, 15, 1000, 0.99, "set")
                 self.assertAlmostEqual(planned / dimensions, 1, delta=0.1)
+
+    def test_recall_of_phase_sets_is_that_of_a_model_in_numpy(self):
+        random, space = np.random.default_rng(4), holo.Space("fhrr", 333, seed=4)
+        chosen = np.array([random.choice(1000, 15, replace=False) for _ in range(1000)])
+        waves = np.exp(2j * np.pi * random.random((1000, 333)))
+        traces = np.exp(1j * np.angle(waves[chosen].sum(1)))
+        modelled = np.argsort(-(traces @ waves.conj().T).real)[:, :15]
+        memory, items = holo.Memory(space), space.random(1000)
+        memory.add(items)
+        for found in modelled, memory.search(holo.bundle(items[chosen]), 15).ids:
+            self.assert_share((found[:, None] == chosen[..., None]).any(-1), 0.995)
 
     def test_a_resonator_solves_three_factors_of_128(self):
         """Kent, Frady, Sommer and Olshausen: about 99% at 2,000 dimensions."""

@@ -13,7 +13,8 @@ using kernels::queryGroup;
 constexpr std::uint64_t workBytes = 64 << 20;
 /// Each group of queries reads a span in turn, and should find it in the cache.
 constexpr std::uint64_t mostSpanBytes = 2 << 20;
-constexpr std::uint64_t tasksPerMultiprocessor = 64;
+/// Several times what a GPU runs at once, so that the last round, which is not full, counts little.
+constexpr std::uint64_t tasksPerMultiprocessor = 256;
 
 Index groupSizeFor(Index queries) {
   return queries == 1 ? 1 : queryGroup;
