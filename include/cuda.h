@@ -8,6 +8,7 @@
 #include "host/driver/arrays.h"
 #include "host/driver/contexts.h"
 #include "host/driver/copies.h"
+#include "host/driver/deprecated.h"
 #include "host/driver/devices.h"
 #include "host/driver/graph_nodes.h"
 #include "host/driver/graphs.h"

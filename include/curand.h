@@ -95,4 +95,11 @@ CUDAWAY_DISTRIBUTIONS(, float);
 CUDAWAY_DISTRIBUTIONS(Double, double);
 #undef CUDAWAY_DISTRIBUTIONS
 
+curandStatus_t curandGetDirectionVectors32(curandDirectionVectors32_t** vectors,
+                                           curandDirectionVectorSet_t set);
+curandStatus_t curandGetDirectionVectors64(curandDirectionVectors64_t** vectors,
+                                           curandDirectionVectorSet_t set);
+curandStatus_t curandGetScrambleConstants32(unsigned** constants);
+curandStatus_t curandGetScrambleConstants64(unsigned long long** constants);
+
 CUDAWAY_C_END

@@ -23,6 +23,7 @@
 #include "math_bessel.h"
 #include "math_overloads.h"
 #include "math_special.h"
+#include "ordered_atomics.h"
 #include "packed.h"
 #include "surfaces.h"
 #include "textures.h"

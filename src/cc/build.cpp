@@ -111,7 +111,7 @@ private:
     return fs::path(source.text)
         .filename()
         .replace_extension(job_.goal == Goal::Ptx     ? ".ptx"
-                           : job_.goal == Goal::Image ? ".fatbin"
+                           : job_.goal == Goal::Image ? job_.imageExtension
                                                       : ".o");
   }
 

@@ -144,7 +144,11 @@ constexpr Flag table[] = {
     {"ptx", "ptx", "", stopAt<Goal::Ptx>},
     {"c", "compile", "", stopAt<Goal::Compile>},
     {"fatbin", "fatbin", "", stopAt<Goal::Image>},
-    {"cubin", "cubin", "", stopAt<Goal::Image>},
+    {"cubin", "cubin", "",
+     [](Job& job, Value value) {
+       stopAt<Goal::Image>(job, value);
+       job.imageExtension = ".cubin";
+     }},
     {"dc", "device-c", "", compileAs<true>},
     {"dw", "device-w", "", compileAs<false>},
     {"dlink", "device-link", "", stopAt<Goal::DeviceLink>},

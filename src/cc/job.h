@@ -37,6 +37,7 @@ struct Job {
   Goal goal = Goal::Link;
   std::vector<Input> inputs;
   std::string output;
+  const char* imageExtension = ".fatbin";
   /// Set by -x, for every source file.
   std::optional<Language> language;
   /// The oldest architecture asked for, whose PTX serves the newer ones too: 86 for sm_86.

@@ -40,10 +40,11 @@ Words Toolchain::compiler(const Input& source, const char* side) const {
   const Words start = {clang, "-Qunused-arguments", "-I" + headers_.string()};
   if (source.language == Language::C)
     return join({start, job_.sharedFlags, {"-x", "c", source.text}});
-  // nvcc leaves GNU's extensions on, and only warns of narrowing.
+  // nvcc leaves GNU's extensions on, and only warns of narrowing. It knows more functions to be
+  // constexpr.
   const Words cpp = {"-std=" + (job_.standard.starts_with("c++") ? "gnu" + job_.standard.substr(1)
                                                                  : job_.standard),
-                     "-Wno-error=c++11-narrowing"};
+                     "-Wno-error=c++11-narrowing", "-Wno-invalid-constexpr"};
   if (source.language == Language::Cpp)
     return join({start, cpp, job_.sharedFlags, cccl_, {"-x", "c++", source.text}});
 
@@ -65,9 +66,10 @@ Words Toolchain::compiler(const Input& source, const char* side) const {
       fmt::format("-D__CUDA_ARCH_LIST__={}0", architecture),
       "--include=" + (headers_ / "cuda_runtime.h").string()};
   // Both sides must give a file's static kernels and variables the same names, and no other's.
-  const Words relocatable = {"-fgpu-rdc", "-D__CUDACC_RDC__",
-                             "-cuid=" + std::filesystem::absolute(source.text).string() +
-                                 job_.output};
+  // CCCL would take relocatable code for one that may launch kernels.
+  const Words relocatable = {
+      "-fgpu-rdc", "-D__CUDACC_RDC__", "-DCUB_DISABLE_CDP", "-DCCCL_DISABLE_CDP",
+      "-cuid=" + std::filesystem::absolute(source.text).string() + job_.output};
   return join({start,
                cpp,
                cuda,

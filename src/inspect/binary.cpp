@@ -84,8 +84,10 @@ std::vector<CudaModule> registeredModules(const Layout& layout, std::string_view
       modules.push_back({.image = imageAt(layout, image)});
   }
   // A linked module learns of its objects only as the program starts, so all count as one module.
-  if (!linked.empty() && !objects.empty())
-    linked = {{linked.front().image, std::move(objects)}};
+  // That of `cudaway cc` is not among the wrappers.
+  constexpr std::string_view noImage("\x50\xED\x55\xBA\1\0\x10\0\0\0\0\0\0\0\0\0", 16);
+  if (!objects.empty())
+    linked = {{linked.empty() ? noImage : linked.front().image, std::move(objects)}};
   modules.insert(modules.end(), linked.begin(), linked.end());
   return modules;
 }

@@ -83,4 +83,32 @@ void* adaptCompilerFunction(const char* path, std::string_view name, void* addre
   return address;
 }
 
+void adaptNvcc(std::span<const char* const> words, const char* const* variables) {
+  const auto asksForCubin = [](std::string_view word) {
+    return word == "-cubin" || word == "--cubin";
+  };
+  // Where nvcc is a script, the first word is its interpreter.
+  if (std::ranges::none_of(words, asksForCubin) || fileNameOf(words.front()) != "nvcc")
+    return;
+  auto** changed = static_cast<const char**>(__builtin_alloca((words.size() + 3) * sizeof(char*)));
+  const char** end = std::ranges::replace_copy_if(words, changed, asksForCubin, "-fatbin").out;
+  const auto namesOutput = [](std::string_view word) {
+    const std::string_view flag(word.data(), std::min(word.size(), word.find('=')));
+    return flag == "-o" || flag == "--output-file";
+  };
+  const auto source =
+      std::ranges::find_if(words, [](std::string_view word) { return word.ends_with(".cu"); });
+  system::bare::Path output;
+  if (std::ranges::none_of(words, namesOutput)) {
+    if (source == words.end())
+      return;
+    const std::string_view name = fileNameOf(*source);
+    std::snprintf(output.data(), output.size(), "%.*sbin", int(name.size()), name.data());
+    *end++ = "-o";
+    *end++ = output.data();
+  }
+  *end = nullptr;
+  system::bare::restart(changed, variables);
+}
+
 } // namespace cudaway::launcher

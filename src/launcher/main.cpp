@@ -72,6 +72,19 @@ void reportIfStripped(const link_map& library) {
   bare::unmapFile(bytes);
 }
 
+/// A package that looks for a library asks for it many times, by several paths.
+bool isNews(const Soname& missing) {
+  static constinit std::array<Soname, 16> known{};
+  static constinit std::size_t count = 0;
+  const auto isSame = [&](const Soname& other) {
+    return std::string_view(other.data()) == missing.data();
+  };
+  if (std::ranges::any_of(known, isSame))
+    return false;
+  known[count++ % known.size()] = missing;
+  return true;
+}
+
 const char* replaceLibrary(const char* name, const link_map& asker) {
   // The core opens NVIDIA's real driver for the NVIDIA device.
   std::optional<Soname> soname = nvidiaSoname(name);
@@ -88,7 +101,7 @@ const char* replaceLibrary(const char* name, const link_map& asker) {
     soname = nvidiaSoname(path.data()).value_or(*soname);
 
   path = ourLibrary(soname->data());
-  if (!bare::isReadable(path.data()))
+  if (!bare::isReadable(path.data()) && isNews(*soname))
     bare::report("%s needs NVIDIA's %s, for which CUDAway has no replacement", nameOf(asker),
                  soname->data());
   return path.data();
@@ -132,6 +145,11 @@ bool watches(const link_map& object) {
   const bool isOurs = std::string_view(object.l_name).starts_with(ourLibrary("").data());
   hasNvidiasNvrtc = hasNvidiasNvrtc || (isNvrtc(object.l_name) && !isOurs);
   return isNvidiaCompiler(object.l_name) && !isOurs;
+}
+
+/// The loader gives a library's constructors what main will get.
+[[gnu::constructor]] void start(int count, const char* const* words, const char* const* variables) {
+  adaptNvcc({words, std::size_t(count)}, variables);
 }
 
 } // namespace

@@ -1,6 +1,7 @@
 #include "ptx/image.h"
 
 #include "ptx/compression.h"
+#include "ptx/cubin.h"
 #include "ptx/linker.h"
 #include "support/error.h"
 
@@ -14,7 +15,6 @@ namespace {
 
 constexpr std::string_view wrapperMagic = "\xB1\x43\x62\x46";
 constexpr std::string_view fatMagic = "\x50\xED\x55\xBA";
-constexpr std::string_view elfMagic = "\177ELF";
 
 /// What a program's start-up code registers.
 struct Wrapper {
@@ -142,7 +142,7 @@ std::string_view imageAt(const void* image) {
     fail(Status::InvalidImage, "the image's address is null");
   const auto* bytes = static_cast<const char*>(image);
   if (startsWith(image, elfMagic))
-    return {bytes, elfMagic.size()}; // Machine code, which is never read.
+    return cubinAt(bytes);
   if (!startsWith(image, fatMagic))
     return bytes;
   const auto header = copyFrom<FatHeader>(image);
@@ -155,7 +155,7 @@ std::string_view imageAt(const void* image) {
 
 std::optional<std::string> extractPtx(std::string_view image, std::uint32_t capability) {
   if (image.starts_with(elfMagic))
-    return std::nullopt;
+    return ptxOfCubin(image);
   if (image.starts_with(fatMagic)) {
     const std::optional<Entry> entry = chooseEntry(image, capability);
     return entry ? std::optional(withoutPadding(unpack(*entry))) : std::nullopt;

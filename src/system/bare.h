@@ -41,6 +41,9 @@ void* findSymbol(void* library, const char* name);
 /// Writes "cudaway: ", the text and a line end to standard error.
 [[gnu::format(printf, 1, 2)]] void report(const char* format, ...);
 
+/// Starts this process's program afresh. It returns only if that fails.
+void restart(const char* const* words, const char* const* variables);
+
 [[noreturn]] void exitNow(int status);
 
 } // namespace cudaway::system::bare

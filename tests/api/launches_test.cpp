@@ -27,6 +27,23 @@ constexpr const char* workspacePtx = R"(
   ret;
 })";
 
+/// Each thread counts itself, and adds what it sees once all have: 64 times 64, and the 64.
+constexpr const char* deviceRuntimePtx = R"(
+.extern .func (.param .b64 handle) cudaCGGetIntrinsicHandle(.param .b32 scope);
+.extern .func (.param .b32 status) cudaCGSynchronize(.param .b64 handle, .param .b32 flags);
+.visible .entry meet(.param .u64 cell) {
+  .reg .u64 %address, %grid;
+  .reg .u32 %seen, %status;
+  ld.param.u64 %address, [cell];
+  call (%grid), cudaCGGetIntrinsicHandle, (1);
+  red.add.u32 [%address], 1;
+  call (%status), cudaCGSynchronize, (%grid, 0);
+  ld.volatile.u32 %seen, [%address];
+  call (%status), cudaCGSynchronize, (%grid, 0);
+  red.add.u32 [%address], %seen;
+  ret;
+})";
+
 constexpr const char* printPtx = R"(
 .extern .func (.param .b32 result) vprintf(.param .b64 format, .param .b64 values);
 .global .b8 text[4] = {104, 105, 10};
@@ -112,6 +129,25 @@ TEST_F(Launches, ThatCooperateGetAWorkspaceIfAllTheirBlocksFit) {
             cudaErrorCooperativeLaunchTooLarge);
   OK(cudaLaunchCooperativeKernel(function, 1, 1, arguments));
   EXPECT_EQ(finalCell(), 8);
+}
+
+TEST_F(Launches, ThatCooperateMeetThroughTheDeviceRuntime) {
+  CUfunction function = functionOf(load(deviceRuntimePtx), "meet");
+  void* arguments[] = {static_cast<void*>(&cell)};
+  OK(cudaLaunchCooperativeKernel(function, 2, 32, arguments));
+  EXPECT_EQ(finalCell(), 64 * 64 + 64);
+}
+
+TEST_F(Launches, OfCuda3TakeWhatEarlierCallsHaveSet) {
+  CUfunction function = functionOf(load(countPtx), "count");
+  EXPECT_EQ(cuFuncSetBlockShape(function, 1024, 2, 1), CUDA_ERROR_INVALID_VALUE);
+  EXPECT_EQ(cuParamSeti(function, 4094, 1), CUDA_ERROR_INVALID_VALUE);
+  OK(cuFuncSetBlockShape(function, 5, 2, 1));
+  OK(cuParamSetv(function, 0, static_cast<void*>(&cell), sizeof cell));
+  OK(cuParamSetSize(function, sizeof cell));
+  OK(cuLaunchGrid(function, 3, 4));
+  OK(cuLaunch(function));
+  EXPECT_EQ(finalCell(), 130);
 }
 
 TEST_F(Launches, PrintBeforeALaterHostFunctionOrWaitEnds) {

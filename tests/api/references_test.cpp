@@ -3,15 +3,6 @@
 #include <climits>
 #include <span>
 
-// CUDA 13's header no longer has these, though its driver does.
-extern "C" {
-int cuModuleGetTexRef(void** reference, CUmodule module, const char* name);
-int cuTexRefSetAddress_v2(std::size_t* offset, void* reference, void* memory, std::size_t bytes);
-int cuTexRefSetArray(void* reference, CUarray array, unsigned flags);
-int cuTexRefSetFormat(void* reference, CUarray_format format, int channels);
-int cuTexRefSetFilterMode(void* reference, CUfilter_mode mode);
-}
-
 namespace cudaway::tests {
 namespace {
 
@@ -45,7 +36,7 @@ protected:
   }
 
   CUmodule module = nullptr;
-  void* picture = nullptr;
+  CUtexref picture = nullptr;
 };
 
 TEST_F(References, GiveEachLaunchTheSettingsOfItsTime) {
@@ -67,7 +58,7 @@ TEST_F(References, ToUnalignedMemoryComeWithAnOffset) {
   int* memory = managed(8);
   memory[5] = 77;
   std::size_t offset = 0;
-  OK(cuTexRefSetAddress_v2(&offset, picture, memory + 3, UINT_MAX));
+  OK(cuTexRefSetAddress(&offset, picture, addressOf(memory + 3), UINT_MAX));
   OK(cuTexRefSetFormat(picture, CU_AD_FORMAT_SIGNED_INT32, 1));
   EXPECT_EQ(offset, 3 * sizeof(int));
   OK(launch(functionOf(module, "fetch"), 1, nullptr, cell, 5));
@@ -75,7 +66,7 @@ TEST_F(References, ToUnalignedMemoryComeWithAnOffset) {
 }
 
 TEST_F(References, AreNoOrdinaryVariablesAndGoWithTheirModule) {
-  void* other = nullptr;
+  CUtexref other = nullptr;
   EXPECT_EQ(cuModuleGetTexRef(&other, module, "ordinary"), CUDA_ERROR_NOT_FOUND);
   OK(cuModuleUnload(module));
   EXPECT_EQ(cuTexRefSetFilterMode(picture, CU_TR_FILTER_MODE_LINEAR), CUDA_ERROR_INVALID_HANDLE);

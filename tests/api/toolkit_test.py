@@ -17,7 +17,10 @@ SOURCE = Path(__file__).resolve().parents[2]
 LIBRARIES = Path(os.environ.get("CUDAWAY_BUILD", SOURCE / "build")) / "lib/cudaway"
 COMPILER = (os.environ.get("CXX", "clang++-22"), "-x", "c++", "-w")
 TOOLKIT = Path(shutil.which("nvcc") or "/usr/local/cuda/bin/nvcc").resolve().parents[1]
-INCLUDES = "#include <cuda.h>\n#include <cuda_runtime_api.h>\n#include <cuda_profiler_api.h>\n"
+INCLUDES = "".join(
+    f"#include <{name}.h>\n"
+    for name in ("cuda", "cudaProfiler", "cuda_runtime_api", "cuda_profiler_api")
+)
 MATH_INCLUDES = "".join(
     f"#include <{name}.h>\n" for name in ("cublas_v2", "cublasLt", "cufftXt", "curand", "cusparse")
 )

@@ -3,7 +3,7 @@ find_package(Python3 REQUIRED)
 set(sources ${CMAKE_CURRENT_SOURCE_DIR}/sources)
 set(environment CUDAWAY_DEVICE=cpu CUDAWAY_CACHE_DIR=${CMAKE_CURRENT_BINARY_DIR}/cache)
 
-foreach(name intrinsics math narrow)
+foreach(name intrinsics math narrow random)
   cudaway_program(${name} -O1 -arch=sm_80 device/${name}.cu device/check.cuh)
   add_test(NAME programs_${name} COMMAND ${CMAKE_CURRENT_BINARY_DIR}/${name})
   set_tests_properties(programs_${name} PROPERTIES ENVIRONMENT "${environment}")

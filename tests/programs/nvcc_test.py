@@ -14,6 +14,14 @@ for _ in range(3):
     print(library.sumOnDevice(100))
     _ctypes.dlclose(library._handle)
 """
+LOAD_MODULE = """
+import ctypes, sys
+cuda, handle = ctypes.CDLL("libcuda.so.1"), ctypes.c_void_p()
+cuda.cuInit(0)
+cuda.cuDevicePrimaryCtxRetain(ctypes.byref(handle), 0)
+cuda.cuCtxSetCurrent(handle)
+print(cuda.cuModuleLoad(ctypes.byref(handle), sys.argv[1].encode()))
+"""
 
 
 class Nvcc(ProgramTest):
@@ -30,6 +38,21 @@ class Nvcc(ProgramTest):
 
     def test_a_static_runtime_in_a_library_that_python_opens_closes_and_opens_again(self):
         self.assert_prints(SUM * 3, *RUN, *PYTHON, OPEN_THRICE, LIBRARY)
+
+    def test_a_cubin_that_a_program_has_nvcc_build_holds_ptx(self):
+        self.write("source/kernel.cu", 'extern "C" __global__ void mark(int* p) { *p = 1; }')
+        for words, file in ([], "kernel.cubin"), (["-o", "named"], "named"):
+            self.call(*RUN, "nvcc", "--cubin", "-arch", "sm_86", "source/kernel.cu", *words)
+            self.assert_prints("0\n", *RUN, *PYTHON, LOAD_MODULE, file)
+
+    def test_a_cubin_with_line_numbers_loads_by_its_ptx(self):
+        source = self.write("a.cu", 'extern "C" __global__ void mark(int* p) { *p = 1; }')
+        for flags, status in ([], "209\n"), (["-lineinfo"], "0\n"):
+            self.call("nvcc", "-cubin", "-arch=sm_86", *flags, source)
+            self.assertEqual(self.call(*RUN, *PYTHON, LOAD_MODULE, "a.cubin").stdout, status)
+        whole = (self.folder / "a.cubin").read_bytes()
+        (self.folder / "a.cubin").write_bytes(whole[: len(whole) // 2])
+        self.assert_refuses(0, "cut short", *RUN, *PYTHON, LOAD_MODULE, "a.cubin")
 
     def test_child_processes_are_reached(self):
         self.assert_prints(SUM * 2, *RUN, "sh", "-c", '"$0" && cd / && sh -c \'"$0"\' "$0"', STATIC)

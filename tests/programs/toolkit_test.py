@@ -40,8 +40,41 @@ class Toolkit(ProgramTest):
 
     @unittest.skipUnless((BUILD / "cccl").exists(), "`make cccl` has not fetched CCCL")
     def test_thrust_cub_and_libcudacxx(self):
-        self.call(*CC, "-D__NVCC__", SOURCES / "cccl.cu")
+        self.call(*CC, "-D__NVCC__", "-rdc=true", SOURCES / "cccl.cu")
         self.assert_prints(SUM, "./a.out")
+
+    def test_variables_in_relocatable_code(self):
+        text = """
+            static __constant__ int table[2];
+            static __global__ void read(int* out) { *out = table[1] + OTHER; }
+            int main() {
+              int* out, values[] = {5, 7};
+              cudaMallocManaged(&out, sizeof *out);
+              read<<<1, 1>>>(out);
+              if (cudaGetLastError() || cudaMemcpyToSymbol(table, values, sizeof values)) return 1;
+              read<<<1, 1>>>(out);
+              cudaDeviceSynchronize();
+              return *out;
+            }"""
+        self.call(*CC, "-rdc=true", "-DOTHER=0", self.write("a.cu", text))
+        self.call("./a.out", status=7)
+        self.assertIn("kernels:   1 in", self.call(CUDAWAY, "check", "a.out").stdout)
+        self.write("a.cu", "extern __device__ int absent;" + text)
+        self.call(*CC, "-rdc=true", "-DOTHER=absent", "a.cu")
+        self.assert_refuses(1, "variable 'absent', which no module defines", "./a.out")
+
+    def test_a_cubin_has_the_name_that_nvcc_gives_it(self):
+        nvcc = self.call(*CC, "--cuda-home").stdout.strip() + "/bin/nvcc"
+        self.call(
+            CUDAWAY, "run", "--", nvcc, "--cubin", self.write("a.cu", "__global__ void f() {}")
+        )
+        self.assertEqual([file.name for file in self.folder.glob("*bin")], ["a.cubin"])
+
+    def test_host_code_may_use_openmp(self):
+        text = "#include <omp.h>\nint main() { int n = 0;\n#pragma omp parallel reduction(+: n)\n"
+        text += "n += omp_get_thread_num(); return n; }"
+        self.call(*CC, "-Xcompiler", "-fopenmp", self.write("a.cu", text))
+        self.call("./a.out", status=6, OMP_NUM_THREADS="4")
 
     def test_a_missing_cccl_comes_with_its_cure(self):
         source = self.write("a.cu", "#include <thrust/no_such_header.h>")

@@ -13,3 +13,16 @@ inline cudaError_t cudaGraphInstantiate(cudaGraphExec_t* executable, cudaGraph_t
                                         size_t /*logBytes*/) {
   return cudaGraphInstantiate(executable, graph, 0);
 }
+
+/// The form of CUDA 11.
+inline cudaError_t cudaGraphExecUpdate(cudaGraphExec_t executable, cudaGraph_t graph,
+                                       cudaGraphNode_t* failedNode,
+                                       cudaGraphExecUpdateResult* result) {
+  cudaGraphExecUpdateResultInfo info = {cudaGraphExecUpdateError, 0, 0};
+  const cudaError_t status = cudaGraphExecUpdate(executable, graph, &info);
+  if (failedNode)
+    *failedNode = info.errorNode;
+  if (result)
+    *result = info.result;
+  return status;
+}

@@ -13,6 +13,7 @@
 #include "api/cuda/pointers.h"
 #include "api/cuda/procedures.h"
 #include "api/cuda/references.h"
+#include "api/cuda/staged_launches.h"
 #include "api/cuda/stream_values.h"
 #include "api/cuda/virtual_memory.h"
 

@@ -147,8 +147,12 @@ void Function::bindEnvironment(FunctionVersion& version) {
     table.insert(table.end(), bytes.begin(), bytes.end());
   };
   append(heading);
-  for (const std::string& variable : version.info.variables)
-    append(module_.variable(variable, Status::InvalidPtx).data());
+  for (const std::string& variable : version.info.variables) {
+    if (!module_.library().index().hasVariable(variable))
+      fail(Status::InvalidPtx, "the kernel '{}' uses the variable '{}', which no module defines",
+           name_, variable);
+    append(module_.variable(variable).data());
+  }
   version.environment = std::make_unique<ServiceMemory>(context.processor(), table.size(),
                                                         device::MemoryKind::Device);
   context.upload(version.environment->data(), table);

@@ -56,6 +56,14 @@ public:
   /// A percentage, or -1. It is reported back, and changes nothing.
   std::atomic<int> sharedCarveout = -1;
 
+  /// What the calls before a `cuLaunchGrid` have set.
+  struct {
+    std::mutex mutex;
+    abi::Dimensions block{1, 1, 1};
+    std::uint32_t sharedBytes = 0;
+    std::vector<std::byte> arguments;
+  } staged;
+
 private:
   static constexpr std::size_t maxSpecialisedVersions = 4;
 

@@ -76,6 +76,10 @@ void report(const char* format, ...) {
   dprintf(STDERR_FILENO, "cudaway: %s\n", text.data());
 }
 
+void restart(const char* const* words, const char* const* variables) {
+  execve(startedPath(), const_cast<char* const*>(words), const_cast<char* const*>(variables));
+}
+
 void exitNow(int status) {
   _exit(status);
 }

@@ -103,6 +103,15 @@ void lowerManagedVariables(llvm::Module& module) {
   }
 }
 
+void joinRenamedVariables(llvm::Module& module) {
+  for (GlobalVariable& variable : module.globals()) {
+    const auto [name, suffix] = variable.getName().rsplit("__static__");
+    if (GlobalVariable* old = module.getNamedGlobal(name);
+        !suffix.empty() && old != nullptr && old->isDeclaration())
+      old->replaceAllUsesWith(&variable);
+  }
+}
+
 void registerRelocatableCode(llvm::Module& module) {
   llvm::Function* ours = module.getFunction("cudawayRegisterRelocatable");
   for (llvm::Function& function : module) {

@@ -13,4 +13,8 @@ void lowerManagedVariables(llvm::Module& module);
 /// Here they call the one of include/device/linking.h, and list their images in a section for it.
 void registerRelocatableCode(llvm::Module& module);
 
+/// In relocatable code, Clang renames a static variable once it sees the host use it, and leaves
+/// the kernels that it has already written with a declaration of the old name.
+void joinRenamedVariables(llvm::Module& module);
+
 } // namespace cudaway::toolkit

@@ -10,6 +10,7 @@ namespace {
 struct CompleteCuda : llvm::PassInfoMixin<CompleteCuda> {
   static llvm::PreservedAnalyses run(llvm::Module& module,
                                      llvm::ModuleAnalysisManager& /*unused*/) {
+    joinRenamedVariables(module);
     lowerManagedVariables(module);
     registerRelocatableCode(module);
     return llvm::PreservedAnalyses::none();

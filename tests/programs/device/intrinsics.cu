@@ -109,6 +109,25 @@ __global__ void atomics(Totals* global) {
   }
 }
 
+// For one block of 64 threads.
+__global__ void orderedAtomics(Totals* totals) {
+  __nv_atomic_add(&totals->real, 0.5f, __NV_ATOMIC_RELAXED, __NV_THREAD_SCOPE_DEVICE);
+  __nv_atomic_min(&totals->least, 10 - threadIdx.x, __NV_ATOMIC_RELEASE);
+  const int before = __nv_atomic_fetch_sub(&totals->sum, 2, __NV_ATOMIC_SEQ_CST);
+  CHECK(__syncthreads_count(before == -126) == 1);
+  int expected = 0;
+  const bool won = __nv_atomic_compare_exchange_n(&totals->swapped, &expected, 7, false,
+                                                  __NV_ATOMIC_ACQ_REL, __NV_ATOMIC_ACQUIRE);
+  CHECK(__syncthreads_count(won) == 1 && expected == (won ? 0 : 7));
+  __nv_atomic_store_n(&totals->most, 5, __NV_ATOMIC_RELEASE, __NV_THREAD_SCOPE_BLOCK);
+  __syncthreads();
+  CHECK(__syncthreads_count(__nv_atomic_exchange_n(&totals->most, 9, __NV_ATOMIC_ACQ_REL) == 5) ==
+        1);
+  float real = 0;
+  __nv_atomic_load(&totals->real, &real, __NV_ATOMIC_ACQUIRE);
+  CHECK(real == 32 && __nv_atomic_load_n(&totals->least, __NV_ATOMIC_RELAXED) == -53);
+}
+
 __global__ void allocate(int4** place) {
   *place = new int4(make_int4(1, 2, 3, 4));
 }
@@ -123,6 +142,7 @@ int main() {
   reals<<<1, 1>>>(1);
   warps<<<1, 64>>>();
   atomics<<<1, 64>>>(managed<Totals>(1));
+  orderedAtomics<<<1, 64>>>(managed<Totals>(1));
   int4** place = managed<int4*>(1);
   allocate<<<1, 1>>>(place);
   release<<<1, 1>>>(place);
