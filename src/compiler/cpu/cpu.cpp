@@ -4,6 +4,7 @@
 #include "compiler/cpu/entry.h"
 #include "compiler/cpu/frame.h"
 #include "compiler/cpu/host_system.h"
+#include "compiler/cpu/masks.h"
 #include "compiler/cpu/prepare/held_stores.h"
 #include "compiler/cpu/prepare/prepare.h"
 #include "compiler/cpu/prepare/reductions.h"
@@ -128,6 +129,10 @@ std::string lower(ThreadProgram& program, const abi::CompileRequest& request) {
   retarget(module, *machine);
   describeFunctions(program, host);
   runPasses(module, warpPasses, machine.get());
+  if (!VectorUnit(request.target).isAvx512()) {
+    spreadMasks(module);
+    runPasses(module, "function(dce)");
+  }
   checkStage(module, "optimising the warp");
   std::string code = generateInBoundedTime(module, *machine, request.output);
   return request.output == abi::OutputKind::Binary ? host.link(code) : code;

@@ -117,6 +117,22 @@ Value* Access::pointers() {
   return hostPointer(warp.vector(pointer_));
 }
 
+Parts Access::byRuns(Masking masking, llvm::function_ref<Parts(bool)> inRuns,
+                     llvm::function_ref<Parts()> laneByLane) {
+  Value* fits = formHolds();
+  const auto withMask = [&] {
+    return builder.either(fits, [&] { return inRuns(true); }, laneByLane);
+  };
+  if (masking.mustMask || (masking.canMask && warp.unit.isAvx512()))
+    return withMask();
+  // AMD's processors take several times as long over a masked load or store of AVX2.
+  Value* isWhole = builder.CreateICmpEQ(warp.mask, builder.getInt32(-1));
+  const bool mayMask = masking.canMask && isWhole != builder.getTrue();
+  return builder.either(
+      builder.CreateAnd(isWhole, fits), [&] { return inRuns(false); },
+      [&] { return mayMask ? withMask() : laneByLane(); });
+}
+
 Value* Access::spillAddresses() {
   llvm::Type* integer = builder.getIntNTy(isInWindow() ? 32 : 64);
   return builder.spill(0, builder.CreatePtrToInt(warp.vector(pointer_), laneVector(integer)));
@@ -131,7 +147,7 @@ void Access::forEachLaneInRoutine(const char* kind, Value* buffer,
   llvm::raw_string_ostream(name) << kind << '.' << bits << '.' << element->getTypeID() << '.'
                                  << elementBytes << '.' << components;
   const auto write = [&](Builder& inner, const Parts& given) {
-    inner.forEachLane(given[0], [&](Value* lane) {
+    inner.forEachLaneQuickly(given[0], [&](Value* lane) {
       Value* address = inner.loadAt(inner.getIntNTy(bits), given[1], lane);
       Value* pointer =
           isInWindow() ? inner.CreatePtrAdd(given[2], inner.CreateSExt(address, inner.getInt64Ty()))
@@ -147,9 +163,14 @@ void Access::forEachLaneInRoutine(const char* kind, Value* buffer,
 void Access::forEachLane(llvm::function_ref<void(Value*, Value*)> body) {
   llvm::Type* integer = builder.getIntNTy(isInWindow() ? 32 : 64);
   Value* addresses = spillAddresses();
-  builder.forEachLane(warp.mask, [&](Value* lane) {
+  const auto visit = [&](Value* lane) {
     body(lane, hostPointer(builder.loadAt(integer, addresses, lane)));
-  });
+  };
+  // Finding the next lane costs more than an update of shared memory.
+  if (isInWindow())
+    builder.forEachLaneQuickly(warp.mask, visit);
+  else
+    builder.forEachLane(warp.mask, visit);
 }
 
 Value* interleaved(Builder& builder, const Parts& parts) {

@@ -26,6 +26,14 @@ public:
   llvm::Value* pointerOfLane(unsigned lane);
   /// The host pointers of all lanes, in a form that suits a gather.
   llvm::Value* pointers();
+  struct Masking {
+    bool canMask;
+    bool mustMask = false;
+  };
+  /// Chooses, as it runs, between whole vectors, masked ones and single lanes.
+  Parts byRuns(Masking masking, llvm::function_ref<Parts(bool isMasked)> inRuns,
+               llvm::function_ref<Parts()> laneByLane);
+
   /// Calls `body` with the index and host pointer of each running lane, in a loop.
   void forEachLane(llvm::function_ref<void(llvm::Value* lane, llvm::Value* pointer)> body);
   /// The same loop, in a routine that all accesses of one `kind` and type share. `body` also gets

@@ -5,6 +5,7 @@
 #include "compiler/cpu/widen/access.h"
 #include "compiler/ir/intrinsics.h"
 
+#include <llvm/Analysis/VectorUtils.h>
 #include <llvm/Transforms/Utils/LowerAtomic.h>
 
 namespace cudaway::compiler::cpu {
@@ -31,8 +32,9 @@ Value* updateLaneByLane(Access& access, const AtomicRMWInst& update, Value* oper
   Builder& builder = access.builder;
   const AtomicRMWInst::BinOp operation = update.getOperation();
   Value* buffer = builder.spill(1, operands);
+  Value* common = llvm::getSplatValue(operands);
   access.forEachLane([&](Value* lane, Value* pointer) {
-    Value* operand = builder.loadAt(access.type, buffer, lane);
+    Value* operand = common != nullptr ? common : builder.loadAt(access.type, buffer, lane);
     Value* old = access.isInWindow()
                      ? updatePlainly(builder, operation, pointer, operand)
                      : builder.CreateAtomicRMW(operation, pointer, operand, {}, totalOrder);

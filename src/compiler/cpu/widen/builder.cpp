@@ -225,6 +225,23 @@ void Builder::forEachLane(Value* mask, llvm::function_ref<void(Value*)> body) {
   });
 }
 
+void Builder::forEachLaneQuickly(Value* mask, llvm::function_ref<void(Value*)> body) {
+  constexpr unsigned atOnce = 8;
+  either(
+      CreateICmpEQ(mask, getInt32(-1)),
+      [&] {
+        forRange(getInt64(laneCount / atOnce), [&](Value* round) {
+          for (unsigned index = 0; index < atOnce; ++index)
+            body(CreateAdd(CreateMul(round, getInt64(atOnce)), getInt64(index)));
+        });
+        return Parts();
+      },
+      [&] {
+        forEachLane(mask, body);
+        return Parts();
+      });
+}
+
 Parts Builder::callRoutine(const llvm::Twine& name, const Parts& arguments,
                            llvm::function_ref<Parts(Builder&, const Parts&)> body) {
   llvm::Module& module = *function_.getParent();

@@ -58,6 +58,8 @@ public:
   void forRange(llvm::Value* count, llvm::function_ref<void(llvm::Value* index)> body);
   /// `mask` is not empty.
   void forEachLane(llvm::Value* mask, llvm::function_ref<void(llvm::Value* lane)> body);
+  /// The same, with more code: a second, unrolled loop for when all lanes run.
+  void forEachLaneQuickly(llvm::Value* mask, llvm::function_ref<void(llvm::Value* lane)> body);
 
   /// Calls the function that `body` writes at the first call with this `name`. Code that many
   /// places need is then compiled once. The code generator knows which registers it spares.

@@ -53,7 +53,7 @@ Value* readablePointer(Access& access, const Run& run) {
                               pointer, access.warp.window(SharedSpace));
 }
 
-Value* loadElements(Access& access, const Run& run) {
+Value* loadElements(Access& access, const Run& run, bool isMasked) {
   Builder& builder = access.builder;
   const auto elements = [&](unsigned count) {
     return llvm::FixedVectorType::get(access.element, count);
@@ -63,14 +63,14 @@ Value* loadElements(Access& access, const Run& run) {
     return builder.CreateAlignedLoad(elements(padded), readablePointer(access, run), unaligned);
   // The holes of a run are shorter than a page, so they are mapped if its lanes' elements are.
   Value* pointer = access.pointerOfLane(run.startLane);
-  if (needsAllLanes(access, run))
+  if (!isMasked)
     return builder.CreateAlignedLoad(elements(run.length), pointer, unaligned);
   return builder.CreateMaskedLoad(elements(padded), pointer, unaligned,
                                   elementConditions(access, run, padded),
                                   llvm::Constant::getNullValue(elements(padded)));
 }
 
-Parts loadRuns(Access& access, const std::vector<Run>& runs) {
+Parts loadRuns(Access& access, const std::vector<Run>& runs, bool isMasked) {
   Builder& builder = access.builder;
   llvm::SmallVector<Parts> pieces(access.components);
   for (const Run& run : runs) {
@@ -83,7 +83,7 @@ Parts loadRuns(Access& access, const std::vector<Run>& runs) {
       }
       continue;
     }
-    Value* elements = loadElements(access, run);
+    Value* elements = loadElements(access, run, isMasked);
     auto places = run.places;
     for (Parts& piece : pieces) {
       piece.push_back(builder.CreateShuffleVector(elements, places));
@@ -113,12 +113,13 @@ Parts loadLanes(Access& access, const llvm::LoadInst& load) {
   const std::vector<Run> runs = findRuns(access);
   if (runs.empty())
     return gather(access);
-  Builder& builder = access.builder;
-  Value* fits = access.formHolds();
-  if (llvm::any_of(runs, [&](const Run& run) { return needsAllLanes(access, run); }))
-    fits = builder.CreateAnd(builder.CreateICmpEQ(access.warp.mask, builder.getInt32(-1)), fits);
-  return builder.either(
-      fits, [&] { return loadRuns(access, runs); }, [&] { return loadLaneByLane(access); });
+  const auto laneByLane = [&] { return loadLaneByLane(access); };
+  const auto inRuns = [&](bool isMasked) { return loadRuns(access, runs, isMasked); };
+  if (access.isInWindow() || llvm::all_of(runs, std::mem_fn(&Run::isBroadcast)))
+    return access.builder.either(access.formHolds(), [&] { return inRuns(false); }, laneByLane);
+  const bool canMask =
+      llvm::none_of(runs, [&](const Run& run) { return needsAllLanes(access, run); });
+  return access.byRuns({.canMask = canMask}, inRuns, laneByLane);
 }
 
 } // namespace

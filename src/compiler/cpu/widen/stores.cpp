@@ -28,10 +28,10 @@ void scatter(Access& access, const Parts& parts) {
                                        access.warp.conditions());
 }
 
-void storeRun(Access& access, const Run& run, Value* components) {
+void storeRun(Access& access, const Run& run, Value* components, bool isMasked) {
   Builder& builder = access.builder;
   Value* pointer = access.pointerOfLane(run.startLane);
-  if (!access.warp.unit.canMaskMemory(access.elementBytes)) {
+  if (!isMasked) {
     builder.CreateAlignedStore(builder.CreateShuffleVector(components, run.owners), pointer,
                                unaligned);
     return;
@@ -75,20 +75,17 @@ void storeLanes(Access& access, const llvm::StoreInst& store) {
     scatter(access, parts);
     return;
   }
-  Value* fits = access.formHolds();
-  if (!masks)
-    fits = builder.CreateAnd(builder.CreateICmpEQ(access.warp.mask, builder.getInt32(-1)), fits);
-  builder.either(
-      fits,
-      [&] {
-        for (const Run& run : runs)
-          storeRun(access, run, builder.concatenate(parts));
-        return Parts();
-      },
-      [&] {
-        storeLaneByLane(access, parts);
-        return Parts();
-      });
+  const auto inRuns = [&](bool isMasked) {
+    for (const Run& run : runs)
+      storeRun(access, run, builder.concatenate(parts), isMasked);
+    return Parts();
+  };
+  const auto laneByLane = [&] {
+    storeLaneByLane(access, parts);
+    return Parts();
+  };
+  access.byRuns({.canMask = masks, .mustMask = llvm::any_of(runs, std::mem_fn(&Run::hasHoles))},
+                inRuns, laneByLane);
 }
 
 } // namespace

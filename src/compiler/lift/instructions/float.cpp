@@ -27,16 +27,16 @@ struct Arithmetic {
   void takeFlushOfAnyType() { flushes = flushes || op.has("ftz"); }
 
   /// LLVM takes a product with 1 and a sum with 0 for their other operand, and so would not flush.
-  void leaveFlushToMode(unsigned count) {
+  void leaveFlushToMode() {
     if (element != Type::F32 || !op.routine().program().result().needsFlushMode)
       return;
-    const auto mayVanish = [&](unsigned operand) {
+    const auto is = [&](unsigned operand, double size) {
       const auto* constant = llvm::dyn_cast<llvm::ConstantFP>(op.read(operand, type).value());
-      const bool isAddend = operand == 3 || op.opcode() == "add" || op.opcode() == "sub";
-      return constant != nullptr &&
-             (isAddend ? constant->isZero() : llvm::abs(constant->getValueAPF()).isExactlyValue(1));
+      return constant != nullptr && llvm::abs(constant->getValueAPF()).isExactlyValue(size);
     };
-    flushes = flushes && llvm::any_of(llvm::seq(1U, count + 1), mayVanish);
+    const bool isSum = op.opcode() == "add" || op.opcode() == "sub";
+    const double neutral = isSum ? 0 : 1;
+    flushes = flushes && (is(1, neutral) || is(2, neutral));
   }
 
   void takeSaturation() {
@@ -96,7 +96,7 @@ void addSubtractOrMultiply(Operation& op) {
   Arithmetic form(op, floats);
   form.takeRounding(false);
   form.takeSaturation();
-  form.leaveFlushToMode(2);
+  form.leaveFlushToMode();
   form.map(2, [&](Inputs x) {
     if (op.opcode() == "mul")
       return form.round("mul", x, [&] { return x[0] * x[1]; });
@@ -110,7 +110,7 @@ void fma(Operation& op) {
   Arithmetic form(op, floats);
   form.takeRounding(op.opcode() == "fma");
   form.takeSaturation();
-  form.leaveFlushToMode(3);
+  form.leaveFlushToMode();
   const bool relu = bitsOf(form.element) == 16 && op.has("relu");
   form.mapHeld(3, [&](Inputs x) {
     if (x[0].isReal())

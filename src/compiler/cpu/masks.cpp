@@ -1,0 +1,64 @@
+#include "compiler/cpu/masks.h"
+
+#include <llvm/IR/IRBuilder.h>
+#include <llvm/IR/InstIterator.h>
+
+namespace cudaway::compiler::cpu {
+namespace {
+
+using llvm::Value;
+
+/// Conditions that are the bits `places` of `mask`. A negative place is false.
+struct Bits {
+  Value* mask;
+  llvm::SmallVector<int, 32> places;
+};
+
+std::optional<Bits> bitsOf(Value* conditions) {
+  const auto* type = llvm::dyn_cast<llvm::FixedVectorType>(conditions->getType());
+  if (type == nullptr || !type->getElementType()->isIntegerTy(1))
+    return std::nullopt;
+  if (auto* cast = llvm::dyn_cast<llvm::BitCastInst>(conditions);
+      cast != nullptr && cast->getSrcTy()->isIntegerTy() && type->getNumElements() <= 32)
+    return Bits{cast->getOperand(0), llvm::to_vector<32>(llvm::seq<int>(type->getNumElements()))};
+
+  auto* shuffle = llvm::dyn_cast<llvm::ShuffleVectorInst>(conditions);
+  auto* other =
+      shuffle != nullptr ? llvm::dyn_cast<llvm::Constant>(shuffle->getOperand(1)) : nullptr;
+  const std::optional<Bits> source =
+      other != nullptr ? bitsOf(shuffle->getOperand(0)) : std::nullopt;
+  if (!source)
+    return std::nullopt;
+  Bits result{source->mask, {}};
+  for (const int index : shuffle->getShuffleMask()) {
+    const int beyond = index - static_cast<int>(source->places.size());
+    if (beyond >= 0 && other->getAggregateElement(beyond)->isOneValue())
+      return std::nullopt;
+    result.places.push_back(index >= 0 && beyond < 0 ? source->places[index] : -1);
+  }
+  return result;
+}
+
+Value* spread(const Bits& bits, llvm::Instruction& before) {
+  llvm::IRBuilder<> builder(&before);
+  llvm::SmallVector<std::uint32_t, 32> singles;
+  for (const int place : bits.places)
+    singles.push_back(place < 0 ? 0 : 1U << place);
+  Value* splat = builder.CreateVectorSplat(singles.size(),
+                                           builder.CreateZExt(bits.mask, builder.getInt32Ty()));
+  return builder.CreateIsNotNull(
+      builder.CreateAnd(splat, llvm::ConstantDataVector::get(builder.getContext(), singles)));
+}
+
+} // namespace
+
+void spreadMasks(llvm::Module& module) {
+  for (llvm::Function& function : module)
+    for (llvm::Instruction& user : llvm::instructions(function))
+      if (!llvm::isa<llvm::PHINode>(user) && !bitsOf(&user))
+        for (llvm::Use& operand : user.operands())
+          if (const std::optional<Bits> bits = bitsOf(operand))
+            operand.set(spread(*bits, user));
+}
+
+} // namespace cudaway::compiler::cpu
