@@ -354,7 +354,7 @@ struct Scan {
   float* scores;
 };
 
-constexpr Index candidatesPerMerge = 1024;
+constexpr Index candidatesPerMerge = 2048;
 
 struct Merge {
   static constexpr const char* name = "merge_lists";

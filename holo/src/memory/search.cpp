@@ -13,6 +13,7 @@ using kernels::queryGroup;
 constexpr std::uint64_t workBytes = 64 << 20;
 /// Each group of queries reads a span in turn, and should find it in the cache.
 constexpr std::uint64_t mostSpanBytes = 2 << 20;
+constexpr std::uint64_t usualSpanBytes = 64 << 10;
 /// Several times what a GPU runs at once, so that the last round, which is not full, counts little.
 constexpr std::uint64_t tasksPerMultiprocessor = 256;
 
@@ -51,8 +52,12 @@ Index Shelf::longestSpan() const {
 kernels::Scan Shelf::planScan(const Buffer& prepared, Index queries) const {
   const std::uint64_t tiles = divideUp(places_, kernels::lanes);
   const std::uint64_t tasks = tasksPerMultiprocessor * streamOf(space_).processor().multiprocessors;
-  const Index span = std::min<std::uint64_t>(divideUp(tiles * divideUp(queries, queryGroup), tasks),
-                                             longestSpan());
+  const std::uint64_t work = tiles * divideUp(queries, queryGroup);
+  // Each span costs a list to fill and to merge, so short rows get fewer while there is enough
+  // work.
+  const std::uint64_t least =
+      std::min(divideUp(usualSpanBytes, tileBytes()), divideUp(work * 8, tasks));
+  const Index span = std::min<std::uint64_t>(std::max(divideUp(work, tasks), least), longestSpan());
   return {.tiles = tiles_,
           .dimensions = static_cast<Index>(space_.dimensions()),
           .places = places_,
