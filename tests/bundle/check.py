@@ -28,8 +28,6 @@ ROCM = [
     "libamd-comgr3",
     "libhsa-runtime-dev",
     "libhsa-runtime64-1",
-    "libhsakmt-dev",
-    "libhsakmt1",
     "libhipblas-dev",
     "libhipblas2",
     "libhipblas-common-dev",
@@ -69,8 +67,14 @@ def rocm_settings(folder):
             run("dpkg", "--extract", package, part)
             package.unlink()
         part.rename(prefix.parent)
+    # CMake 3.25 looks only here, and sid's libraries need a newer C library than Debian 12's.
+    config = prefix / "lib/cmake/hip-lang/hip-lang-config.cmake"
+    config.parent.mkdir(parents=True, exist_ok=True)
+    config.write_text(f'include("{prefix}/lib/x86_64-linux-gnu/cmake/hip-lang/{config.name}")')
     bitcode = next(prefix.rglob("ockl.bc")).parent
-    flags = f"--rocm-path={prefix} --rocm-device-lib-path={bitcode}"
+    # HIP 6.4's headers need a macro that Clang 22 no longer has.
+    flags = f"--rocm-path={prefix} --rocm-device-lib-path={bitcode} -D__AMDGCN_WAVEFRONT_SIZE=32"
+    flags += f" -Qunused-arguments -L{prefix}/lib/x86_64-linux-gnu -Wl,--allow-shlib-undefined"
     return {"ROCM_PATH": str(prefix), "HIPFLAGS": flags, "HIP_PLATFORM": "amd"}
 
 
