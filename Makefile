@@ -1,5 +1,5 @@
 # The everyday commands. Those but `make` itself first install what Debian lacks.
-.PHONY: all run test test-hip lint bench clean packages
+.PHONY: all run test test-hip lint clean packages
 
 all: build/build.ninja
 	cmake --build build
@@ -16,9 +16,6 @@ test-hip: packages all
 
 lint: packages all
 	scripts/lint
-
-bench: packages all
-	bench/run
 
 clean:
 	rm -rf build

@@ -42,3 +42,7 @@ if(OpenCL_FOUND)
   target_link_libraries(bench_opencl PRIVATE bench_harness OpenCL::OpenCL)
   set_target_properties(bench_opencl PROPERTIES RUNTIME_OUTPUT_DIRECTORY sides)
 endif()
+
+add_executable(bench_hip hip_side.cpp)
+target_link_libraries(bench_hip PRIVATE bench_harness cudaway_emulator)
+set_target_properties(bench_hip PROPERTIES RUNTIME_OUTPUT_DIRECTORY sides)
