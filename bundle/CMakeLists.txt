@@ -12,3 +12,7 @@ foreach(file IN LISTS files)
   list(APPEND copies ${copy})
 endforeach()
 add_custom_target(bundle_package ALL DEPENDS ${copies})
+
+# What the loader may use, for the check of the layers.
+add_library(bundle_loader INTERFACE)
+target_link_libraries(bundle_loader INTERFACE cudaway_system)

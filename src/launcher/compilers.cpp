@@ -93,8 +93,7 @@ void adaptNvcc(std::span<const char* const> words, const char* const* variables)
   auto** changed = static_cast<const char**>(__builtin_alloca((words.size() + 3) * sizeof(char*)));
   const char** end = std::ranges::replace_copy_if(words, changed, asksForCubin, "-fatbin").out;
   const auto namesOutput = [](std::string_view word) {
-    const std::string_view flag(word.data(), std::min(word.size(), word.find('=')));
-    return flag == "-o" || flag == "--output-file";
+    return word == "-o" || word.starts_with("-o=") || word.starts_with("--output-file");
   };
   const auto source =
       std::ranges::find_if(words, [](std::string_view word) { return word.ends_with(".cu"); });

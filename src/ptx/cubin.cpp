@@ -37,7 +37,7 @@ std::string_view slice(std::string_view file, std::uint64_t at, std::uint64_t by
 template <class Header>
 Header headerAt(std::string_view file, std::uint64_t at) {
   Header header;
-  std::memcpy(&header, slice(file, at, sizeof header).data(), sizeof header);
+  std::memcpy(&header, &slice(file, at, sizeof header).front(), sizeof header);
   return header;
 }
 

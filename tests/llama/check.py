@@ -118,7 +118,8 @@ def perplexity_in(result: subprocess.CompletedProcess[str]) -> float:
 
 def check_real_model(llama: Llama, file: Path, tokens: int) -> Iterator[tuple[bool, str]]:
     common = "--model", file, "--ctx-size", str(tokens), "--batch-size", str(tokens)
-    scoring = "llama-perplexity", *common, "--file", ROOT / "LICENSE", "--chunks", "1"
+    # Over a single chunk, the rounding of 8-bit activations moves llama.cpp's own figure by 1.5%.
+    scoring = "llama-perplexity", *common, "--file", ROOT / "LICENSE"
     for attention in "off", "on":
         flag = "--flash-attn", attention
         theirs = perplexity_in(llama.run(*scoring, *flag, *NOT_OFFLOADED))
@@ -168,7 +169,7 @@ def main() -> int:
     parser.add_argument("--builds", nargs="+", choices=BUILDS, default=list(BUILDS))
     parser.add_argument("--formats", nargs="*", default=FORMATS)
     parser.add_argument("--emulated", nargs="*", default=["gfx1010", "gfx1100"], metavar="GPU")
-    parser.add_argument("--tokens", type=int, default=512, help="of the text that is scored")
+    parser.add_argument("--tokens", type=int, default=512, help="in each chunk of the scored text")
     options = parser.parse_args()
     folder = options.folder.resolve()
 

@@ -20,7 +20,8 @@ std::optional<Bits> bitsOf(Value* conditions) {
     return std::nullopt;
   if (auto* cast = llvm::dyn_cast<llvm::BitCastInst>(conditions);
       cast != nullptr && cast->getSrcTy()->isIntegerTy() && type->getNumElements() <= 32)
-    return Bits{cast->getOperand(0), llvm::to_vector<32>(llvm::seq<int>(type->getNumElements()))};
+    return Bits{cast->getOperand(0),
+                llvm::to_vector<32>(llvm::seq(static_cast<int>(type->getNumElements())))};
 
   auto* shuffle = llvm::dyn_cast<llvm::ShuffleVectorInst>(conditions);
   auto* other =
