@@ -101,8 +101,9 @@ def build(order: Order) -> Path:
     with locked(order.work / "lock", job.name):
         steps = Steps(job.name, order.work / "build.log", settings)
         configure(order, steps, cmake_options(order, toolbox), identity)
-        parallel = ["--parallel", str(order.parallel)] if order.parallel else []
-        steps.run("Building", "cmake", "--build", tree, "--target", "bundle", *parallel)
+        parallel = [f"-j{order.parallel}"] if order.parallel else []
+        # Not through CMake, which would leave Ninja running when it is told to stop.
+        steps.run("Building", toolbox.path_of("ninja"), "-C", tree, *parallel, "bundle")
         shutil.rmtree(stage, ignore_errors=True)
         collecting = "--install", tree, "--component", "bundle", "--strip", "--prefix", stage
         steps.run("Collecting", "cmake", *collecting)

@@ -1,4 +1,4 @@
-"""`cudaway bundle`, with a stand-in for CMake that records its calls and makes a few files."""
+"""`cudaway bundle`, with a stand-in for CMake and Ninja that records calls and makes files."""
 
 import fcntl
 import hashlib
@@ -17,12 +17,12 @@ from harness import CUDAWAY, ProgramTest
 
 BUNDLE = CUDAWAY, "bundle"
 ARCHIVE = "bundles/llama-linux-x64-cpu.tar.gz"
-CMAKE = f"""#!{sys.executable}
+STAND_IN = f"""#!{sys.executable}
 import os, pathlib, sys, time
 open("calls", "a").write("\\n".join(sys.argv[1:]) + "\\n")
 if "-B" in sys.argv:
     pathlib.Path(sys.argv[sys.argv.index("-B") + 1]).mkdir(exist_ok=True)
-if "--build" in sys.argv:
+if sys.argv[0].endswith("ninja"):
     print("[1/2] Building a.o", flush=True)
     time.sleep(float(os.environ.get("PAUSE", 0)))
     if "BREAK" in os.environ:
@@ -61,7 +61,8 @@ class CommandTest(ProgramTest):
             self.write(f"llama/{name}", text)
         for name in ROCM:
             self.write(f"rocm/{name}", "")
-        (self.folder / self.write("tools/cmake", CMAKE)).chmod(0o755)
+        for tool in "cmake", "ninja":
+            (self.folder / self.write(f"tools/{tool}", STAND_IN)).chmod(0o755)
         self.settings = {
             "PATH": f"{self.folder}/tools:{os.environ['PATH']}",
             "ROCM_PATH": str(self.folder / "rocm"),
