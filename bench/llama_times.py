@@ -83,13 +83,11 @@ def answering(file: Path, prompt: str) -> tuple[str | Path, ...]:
     return "--model", file, "--prompt", prompt, "--predict", "2", "--ctx-size", "256", "-no-cnv"
 
 
-def measure_start(llama: Any, folder: Path, file: Path) -> None:
+def measure_start(llama: Any, file: Path) -> None:
     """A whole run that answers one word, beside that of the same version's CPU build."""
-    if not (folder / "cpu").exists():
-        check.install(folder / "cpu", f"llama.cpp={llama.build}=cpu*")
     sides = (
         partial(llama.offloaded, "llama-completion", *answering(file, "The")),
-        partial(check.run, folder / "cpu/bin/llama-completion", *answering(file, "The")),
+        partial(llama.on_cpu, "llama-completion", *answering(file, "The")),
     )
     rounds = [[seconds_of(side) for side in sides] for _ in range(1 + ROUNDS)]
     own, peer = map(min, zip(*rounds, strict=True))
@@ -154,7 +152,7 @@ def main() -> None:
     for file in files if options.only in (None, "speed") else ():
         measure_speed(llama, tuned_bundle(options.folder.resolve()), file)
     if options.only in (None, "start"):
-        measure_start(llama, options.folder.resolve(), files[0])
+        measure_start(llama, files[0])
     if options.only in (None, "compiling"):
         measure_compiling(llama, files)
 

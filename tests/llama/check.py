@@ -54,6 +54,7 @@ class Llama:
     def __init__(self, folder: Path, build: str) -> None:
         self.build = build
         self.programs = folder / build / "bin"
+        self.cpu_build = folder / f"{build}-cpu"
         if not (self.programs / "llama-completion").exists():
             cuda = BUILDS[build]
             package = f"llama.cpp={build}=cuda{cuda.replace('.', '')}*"
@@ -72,6 +73,12 @@ class Llama:
             self.programs / program,
             *words,
         )
+
+    def on_cpu(self, program: str, *words: str | Path) -> subprocess.CompletedProcess[str]:
+        """With the same version's CPU build, which multiplies a prompt in floats, through BLAS."""
+        if not (self.cpu_build / "bin" / program).exists():
+            install(self.cpu_build, f"llama.cpp={self.build}=cpu*")
+        return run(self.cpu_build / "bin" / program, *words)
 
     def offloaded(
         self, program: str, *words: str | Path, device: str = "cpu"
@@ -118,11 +125,10 @@ def perplexity_in(result: subprocess.CompletedProcess[str]) -> float:
 
 def check_real_model(llama: Llama, file: Path, tokens: int) -> Iterator[tuple[bool, str]]:
     common = "--model", file, "--ctx-size", str(tokens), "--batch-size", str(tokens)
-    # Over a single chunk, the rounding of 8-bit activations moves llama.cpp's own figure by 1.5%.
     scoring = "llama-perplexity", *common, "--file", ROOT / "LICENSE"
     for attention in "off", "on":
         flag = "--flash-attn", attention
-        theirs = perplexity_in(llama.run(*scoring, *flag, *NOT_OFFLOADED))
+        theirs = perplexity_in(llama.on_cpu(*scoring, *flag))
         ours = perplexity_in(llama.offloaded(*scoring, *flag))
         greedy = "--prompt", PROMPT, "--predict", "8", "--temp", "0", "-no-cnv"
         text = llama.offloaded("llama-completion", *common, *flag, *greedy).stdout
