@@ -54,6 +54,15 @@ def images():
     return [struct.pack("<I2HQ", 0xBA55ED50, 1, 16, len(body)) + body for body in bodies]
 
 
+def cubin():
+    """Its two sections hold their names, and PTX."""
+    names, text = b".nv_debug_ptx_txt\0\0", b".version 8.5\0.target sm_80\0"
+    header = struct.pack("<16s2HI3QI6H", b"\x7fELF\2\1", 2, 190, 1, 0, 0, 64, 0, 64, 0, 0, 64, 2, 0)
+    sections = (len(names) - 1, 192, len(names)), (0, 192 + len(names), len(text))
+    table = b"".join(struct.pack("<2I16x2Q24x", name, 1, *place) for name, *place in sections)
+    return header + table + names + text
+
+
 def libraries():
     flags = ("-x", "c", "-", "-shared", "-fPIC", "-nostdlib", "-fuse-ld=lld", "-o", "-")
     return [output_of("clang-22", *flags, given=LIBRARY)]
@@ -63,7 +72,7 @@ def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("folder", type=Path, metavar="FOLDER")
     folder = parser.parse_args().folder
-    for name, seeds in (("elf", libraries()), ("image", images()), ("ptx", modules())):
+    for name, seeds in (("elf", libraries()), ("image", [*images(), cubin()]), ("ptx", modules())):
         (folder / name).mkdir(parents=True, exist_ok=True)
         for number, seed in enumerate(seeds):
             (folder / name / f"seed{number}").write_bytes(seed)

@@ -128,15 +128,18 @@ def check_real_model(llama: Llama, file: Path, tokens: int) -> Iterator[tuple[bo
     scoring = "llama-perplexity", *common, "--file", ROOT / "LICENSE"
     for attention in "off", "on":
         flag = "--flash-attn", attention
-        theirs = perplexity_in(llama.on_cpu(*scoring, *flag))
+        theirs = perplexity_in(llama.run(*scoring, *flag, *NOT_OFFLOADED))
+        in_floats = perplexity_in(llama.on_cpu(*scoring, *flag))
         ours = perplexity_in(llama.offloaded(*scoring, *flag))
         greedy = "--prompt", PROMPT, "--predict", "8", "--temp", "0", "-no-cnv"
         text = llama.offloaded("llama-completion", *common, *flag, *greedy).stdout
         answer = text.removeprefix(PROMPT).strip()
         yield (
-            abs(ours / theirs - 1) <= 0.01 and answer.startswith("Paris"),
+            all(abs(ours / peer - 1) <= 0.01 for peer in (theirs, in_floats))
+            and answer.startswith("Paris"),
             f"{llama.build} {file.stem}, flash attention {attention}: perplexity {ours:.4f} "
-            f"against {theirs:.4f} ({ours / theirs - 1:+.2%}), and it goes on {answer!r}",
+            f"against {theirs:.4f} ({ours / theirs - 1:+.2%}) and, through BLAS, "
+            f"{in_floats:.4f} ({ours / in_floats - 1:+.2%}); it goes on {answer!r}",
         )
 
 
