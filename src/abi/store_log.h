@@ -19,10 +19,13 @@ struct HeldStore {
   std::uint64_t bytes;
 };
 
-/// Such a kernel finds this in place of a grid workspace, or else null to store at once.
-/// The stores follow it.
+/// Such a kernel finds this in place of a grid workspace, or else null to store at once. Each
+/// worker has its own, and empties it in time.
 struct StoreLog {
+  static constexpr std::uint64_t capacity = 1 << 16;
+
   std::uint64_t count;
+  HeldStore stores[capacity];
 };
 
 } // namespace cudaway::abi

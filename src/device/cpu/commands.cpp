@@ -11,7 +11,9 @@ namespace cudaway::device::cpu {
 
 void Batch::add(Command&& command, std::span<const std::byte> parameters) {
   if (auto* run = std::get_if<RunKernel>(&command)) {
-    run->holdsStores = run->kernel->heldStores() != 0 && mayOverlap(parameters);
+    const std::uint32_t stores = run->kernel->heldStores();
+    run->holdsStores =
+        stores != 0 && isSmallEnoughToHold(run->launch, stores) && mayOverlap(parameters);
     run->parameters = parameters_.size();
     parameters_.resize(run->parameters + (parameters.size() + sizeof(Line) - 1) / sizeof(Line));
     std::ranges::copy(parameters,
@@ -41,10 +43,10 @@ void Executor::execute(RunKernel& command) {
     return;
   std::optional<HeldStores> held;
   if (command.holdsStores)
-    held.emplace(command.launch, command.kernel->heldStores(), fault_);
+    held.emplace(fault_);
   if (command.kernel->heldStores() != 0)
-    command.launch.gridWorkspace = held ? held->log() : nullptr;
-  KernelJob job(*command.kernel, command.launch, pool_.threads(), fault_);
+    command.launch.gridWorkspace = nullptr;
+  KernelJob job(*command.kernel, command.launch, held ? &*held : nullptr, pool_.threads(), fault_);
   pool_.run(job, workspace_);
   if (held)
     pool_.run(*held, workspace_);

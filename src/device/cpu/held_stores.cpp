@@ -1,8 +1,7 @@
 #include "device/cpu/held_stores.h"
 
 #include <cstring>
-#include <new>
-#include <vector>
+#include <utility>
 
 namespace cudaway::device::cpu {
 namespace {
@@ -27,26 +26,19 @@ bool mayOverlap(std::span<const std::byte> parameters) {
   return std::ranges::adjacent_find(words, areNear) != words.end();
 }
 
-HeldStores::HeldStores(const abi::CpuLaunch& launch, std::uint32_t storesPerThread,
-                       FaultFlag& fault)
-    : Job(1, 1, fault) {
-  const std::uint64_t perBlock = launch.block.volume() * storesPerThread;
-  if (launch.grid.volume() > mostStores / perBlock)
-    return;
-  // Only the pages that are written take memory.
-  memory_.reset(new (std::nothrow)
-                    std::byte[sizeof(abi::StoreLog) +
-                              launch.grid.volume() * perBlock * sizeof(abi::HeldStore)]);
-  if (memory_ != nullptr)
-    new (memory_.get()) abi::StoreLog{0};
+bool isSmallEnoughToHold(const abi::CpuLaunch& launch, std::uint32_t storesPerThread) {
+  return launch.grid.volume() <= mostStores / (launch.block.volume() * storesPerThread);
+}
+
+void HeldStores::takeFrom(abi::StoreLog& log) {
+  const std::scoped_lock lock(mutex_);
+  stores_.insert(stores_.end(), log.stores, log.stores + std::exchange(log.count, 0));
 }
 
 void HeldStores::work(Workspace& /*workspace*/) {
-  if (memory_ == nullptr || !claim(1))
+  if (!claim(1))
     return;
-  const auto* log = reinterpret_cast<const abi::StoreLog*>(memory_.get());
-  for (const abi::HeldStore& store :
-       std::span(reinterpret_cast<const abi::HeldStore*>(log + 1), log->count))
+  for (const abi::HeldStore& store : stores_)
     std::memcpy(reinterpret_cast<void*>(store.address), &store.value, store.bytes);
 }
 

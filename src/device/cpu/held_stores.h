@@ -5,27 +5,32 @@
 #include "abi/store_log.h"
 #include "device/cpu/job.h"
 
-#include <memory>
+#include <mutex>
 #include <span>
+#include <vector>
 
 namespace cudaway::device::cpu {
 
 /// Whether two of the parameters look like pointers to the same small array.
 bool mayOverlap(std::span<const std::byte> parameters);
 
-/// The log of one launch, and then the job that makes its stores.
+/// A grid too large to be on a GPU at once holds nothing back.
+bool isSmallEnoughToHold(const abi::CpuLaunch& launch, std::uint32_t storesPerThread);
+
+/// What one launch has held back, and then the job that makes these stores.
 class HeldStores final : public Job {
 public:
-  /// A log with room for every store. A grid too large to be on a GPU at once gets none.
-  HeldStores(const abi::CpuLaunch& launch, std::uint32_t storesPerThread, FaultFlag& fault);
+  explicit HeldStores(FaultFlag& fault) : Job(1, 1, fault) {}
 
-  [[nodiscard]] const void* log() const { return memory_.get(); }
+  /// Empties a worker's log.
+  void takeFrom(abi::StoreLog& log);
 
   void work(Workspace& workspace) override;
   [[nodiscard]] std::string describe() const override { return "a kernel's last stores"; }
 
 private:
-  std::unique_ptr<std::byte[]> memory_;
+  std::mutex mutex_;
+  std::vector<abi::HeldStore> stores_;
 };
 
 } // namespace cudaway::device::cpu

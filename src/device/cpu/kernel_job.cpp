@@ -1,5 +1,6 @@
 #include "device/cpu/kernel_job.h"
 
+#include "device/cpu/held_stores.h"
 #include "device/cpu/workspace.h"
 #include "support/error.h"
 #include "support/log.h"
@@ -64,38 +65,45 @@ private:
 
 } // namespace
 
-KernelJob::KernelJob(const LoadedKernel& kernel, const abi::CpuLaunch& launch,
+KernelJob::KernelJob(const LoadedKernel& kernel, const abi::CpuLaunch& launch, HeldStores* held,
                      std::uint32_t threads, FaultFlag& fault)
-    : Job(launch.grid.volume(), threads, fault), kernel_(kernel), launch_(launch) {
+    : Job(launch.grid.volume(), threads, fault), kernel_(kernel), launch_(launch), held_(held) {
   const std::uint64_t frames = kernel.code().step ? launch.block.volume() : warpsOf(launch);
   needs_ = {.localBytes = warpsOf(launch) * abi::warpSize * launch.localBytes,
             .frameBytes = frames * kernel.code().frameBytes};
 }
 
 void KernelJob::work(Workspace& workspace) {
+  abi::CpuLaunch launch = launch_;
+  if (held_ != nullptr) {
+    workspace.storeLog().count = 0;
+    launch.gridWorkspace = &workspace.storeLog();
+  }
   if (kernel_.code().step != nullptr)
-    interleaveBlocks(workspace);
+    interleaveBlocks(launch, workspace);
   else
-    runWholeBlocks(workspace);
+    runWholeBlocks(launch, workspace);
 }
 
-void KernelJob::runWholeBlocks(Workspace& workspace) {
+void KernelJob::runWholeBlocks(const abi::CpuLaunch& launch, Workspace& workspace) {
   abi::CpuBlock block = workspace.slot(0).memory.prepare(needs_);
-  const std::uint64_t longest = mostThreadsPerRun / launch_.block.volume();
-  while (const Run run = claim(longest)) {
-    kernel_.code().runBlocks(&launch_, &block, run.first, run.count);
+  const std::uint64_t mostThreads =
+      held_ != nullptr ? abi::StoreLog::capacity / kernel_.heldStores() : mostThreadsPerRun;
+  while (const Run run = claim(mostThreads / launch.block.volume())) {
+    kernel_.code().runBlocks(&launch, &block, run.first, run.count);
+    collectStores(workspace);
     if (block.status != 0)
       fault().raise(static_cast<Status>(block.status));
   }
 }
 
 /// The live blocks are in the workspace's first slots. As a rule there is just one.
-void KernelJob::interleaveBlocks(Workspace& workspace) {
+void KernelJob::interleaveBlocks(const abi::CpuLaunch& launch, Workspace& workspace) {
   Stall stall;
   std::size_t live = 0;
   while (!fault().isRaised()) {
     if (live == 0) {
-      if (!startBlock(workspace, 0))
+      if (!startBlock(launch, workspace, 0))
         return;
       live = 1;
     }
@@ -103,6 +111,7 @@ void KernelJob::interleaveBlocks(Workspace& workspace) {
     for (std::size_t slot = 0; slot < live;) {
       BlockScheduler& block = workspace.slot(slot).scheduler;
       const Turn turn = block.takeTurn();
+      collectStores(workspace);
       if (turn == Turn::Deadlocked)
         return raiseDeadlock(block);
       if (turn == Turn::Trapped) {
@@ -121,32 +130,39 @@ void KernelJob::interleaveBlocks(Workspace& workspace) {
       }
     }
     if (live != 0 && stall.persists(onlySpun))
-      live = startFurtherBlocks(workspace, live);
+      live = startFurtherBlocks(launch, workspace, live);
   }
 }
 
 /// Blocks are claimed singly: one that was claimed and not started could be what others wait for.
-bool KernelJob::startBlock(Workspace& workspace, std::size_t slot) {
+bool KernelJob::startBlock(const abi::CpuLaunch& launch, Workspace& workspace, std::size_t slot) {
   BlockSlot& room = workspace.slot(slot);
   const abi::CpuBlock memory = room.memory.prepare(needs_);
   const Run run = claim(1);
   if (run)
-    room.scheduler.start(kernel_.code(), launch_, memory, run.first);
+    room.scheduler.start(kernel_.code(), launch, memory, run.first);
   return static_cast<bool>(run);
 }
 
 /// Returns how many are live now. They grow by a quarter, so that a barrier across a large grid
 /// opens soon, and yet the other threads get their share.
-std::size_t KernelJob::startFurtherBlocks(Workspace& workspace, std::size_t live) {
+std::size_t KernelJob::startFurtherBlocks(const abi::CpuLaunch& launch, Workspace& workspace,
+                                          std::size_t live) {
   const std::uint64_t bytesEach = kernel_.staticSharedBytes() + launch_.dynamicSharedBytes +
                                   needs_.localBytes + warpsOf(launch_) * kernel_.code().frameBytes;
   const std::uint64_t most = std::min(mostFurtherBlocks, mostFurtherBytes / (bytesEach + 1));
   const std::size_t wanted = live + 1 + live / 4;
-  while (live < wanted && furtherBlocks_ < most && hasUnclaimed() && startBlock(workspace, live)) {
+  while (live < wanted && furtherBlocks_ < most && hasUnclaimed() &&
+         startBlock(launch, workspace, live)) {
     ++live;
     ++furtherBlocks_;
   }
   return live;
+}
+
+void KernelJob::collectStores(Workspace& workspace) {
+  if (held_ != nullptr)
+    held_->takeFrom(workspace.storeLog());
 }
 
 void KernelJob::raiseDeadlock(const BlockScheduler& block) const {

@@ -44,6 +44,12 @@ void Workspace::perform(Job& job) {
     slots_.resize(keptSlots);
 }
 
+abi::StoreLog& Workspace::storeLog() {
+  if (storeLog_ == nullptr)
+    storeLog_ = std::make_unique_for_overwrite<abi::StoreLog>();
+  return *storeLog_;
+}
+
 BlockSlot& Workspace::slot(std::size_t index) {
   if (index == slots_.size()) {
     const bool isRoomy = index == 0 && !system::isAddressSpaceLimited();

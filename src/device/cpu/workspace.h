@@ -1,5 +1,6 @@
 #pragma once
 
+#include "abi/store_log.h"
 #include "device/cpu/block_memory.h"
 #include "device/cpu/block_scheduler.h"
 #include "device/cpu/job.h"
@@ -29,10 +30,12 @@ public:
   /// `index` is at most one past the highest so far.
   BlockSlot& slot(std::size_t index);
   void swapSlots(std::size_t first, std::size_t second) { slots_[first].swap(slots_[second]); }
+  abi::StoreLog& storeLog();
 
 private:
   std::optional<system::FaultBoundary> boundary_;
   std::vector<std::unique_ptr<BlockSlot>> slots_;
+  std::unique_ptr<abi::StoreLog> storeLog_;
 };
 
 } // namespace cudaway::device::cpu

@@ -1,6 +1,7 @@
 #include "compiler/cpu/prepare/held_stores.h"
 
 #include "abi/store_log.h"
+#include "compiler/cpu/widen/lane_calls.h"
 #include "compiler/ir/intrinsics.h"
 
 #include <llvm/ADT/DepthFirstIterator.h>
@@ -75,6 +76,32 @@ llvm::SmallVector<StoreInst*> storesThatCanWait(llvm::Function& kernel) {
   return readsCommonInput(kernel) ? stores : llvm::SmallVector<StoreInst*>();
 }
 
+/// Takes the log, the address and the value.
+llvm::Function* holdingFunction(llvm::Module& module, llvm::Type* type) {
+  llvm::IRBuilder<> builder(module.getContext());
+  const std::uint64_t bytes = type->getPrimitiveSizeInBits() / 8;
+  llvm::Function* function = declareLaneFunction(
+      module, "hold" + llvm::Twine(bytes), {builder.getInt64Ty(), builder.getInt64Ty(), type});
+  if (!function->isDeclaration())
+    return function;
+  builder.SetInsertPoint(llvm::BasicBlock::Create(module.getContext(), "", function));
+  llvm::Value* log = builder.CreateIntToPtr(function->getArg(0), builder.getPtrTy());
+  llvm::Value* index = builder.CreateLoad(builder.getInt64Ty(), log);
+  builder.CreateStore(builder.CreateAdd(index, builder.getInt64(1)), log);
+  llvm::Value* entry =
+      builder.CreatePtrAdd(log, builder.CreateMul(index, builder.getInt64(sizeof(abi::HeldStore))));
+  const auto set = [&](std::size_t field, llvm::Value* value) {
+    builder.CreateStore(
+        value,
+        builder.CreatePtrAdd(entry, builder.getInt64(offsetof(abi::StoreLog, stores) + field)));
+  };
+  set(offsetof(abi::HeldStore, address), function->getArg(1));
+  set(offsetof(abi::HeldStore, value), builder.CreateZExt(function->getArg(2), index->getType()));
+  set(offsetof(abi::HeldStore, bytes), builder.getInt64(bytes));
+  builder.CreateRetVoid();
+  return function;
+}
+
 void holdOrMake(StoreInst& store) {
   llvm::IRBuilder<> builder(&store);
   llvm::Value* log = callIntrinsic(builder, Intrinsic::GridWorkspace);
@@ -84,22 +111,11 @@ void holdOrMake(StoreInst& store) {
   store.moveBefore(made->getIterator());
 
   builder.SetInsertPoint(held);
-  const auto at = [&](llvm::Value* start, std::size_t offset) {
-    return builder.CreateIntToPtr(builder.CreateAdd(start, builder.getInt64(offset)),
-                                  builder.getPtrTy(GlobalSpace));
-  };
-  llvm::Value* index =
-      builder.CreateAtomicRMW(llvm::AtomicRMWInst::Add, at(log, 0), builder.getInt64(1),
-                              llvm::Align(8), llvm::AtomicOrdering::Monotonic);
-  llvm::Value* entry =
-      builder.CreateAdd(log, builder.CreateMul(index, builder.getInt64(sizeof(abi::HeldStore))));
-  const auto field = [&](std::size_t offset) { return at(entry, sizeof(abi::StoreLog) + offset); };
   llvm::Value* value = store.getValueOperand();
-  builder.CreateStore(builder.CreatePtrToInt(store.getPointerOperand(), builder.getInt64Ty()),
-                      field(offsetof(abi::HeldStore, address)));
-  builder.CreateStore(value, field(offsetof(abi::HeldStore, value)));
-  builder.CreateStore(builder.getInt64(value->getType()->getPrimitiveSizeInBits() / 8),
-                      field(offsetof(abi::HeldStore, bytes)));
+  llvm::Type* bits = builder.getIntNTy(value->getType()->getPrimitiveSizeInBits());
+  builder.CreateCall(holdingFunction(*store.getModule(), bits),
+                     {log, builder.CreatePtrToInt(store.getPointerOperand(), builder.getInt64Ty()),
+                      builder.CreateBitCast(value, bits)});
 }
 
 } // namespace

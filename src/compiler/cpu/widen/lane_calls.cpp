@@ -60,6 +60,17 @@ void setLaneBuiltinsAside(llvm::Module& module) {
   }
 }
 
+Function* declareLaneFunction(llvm::Module& module, const llvm::Twine& name,
+                              llvm::ArrayRef<llvm::Type*> parameters) {
+  auto* type =
+      llvm::FunctionType::get(llvm::Type::getVoidTy(module.getContext()), parameters, false);
+  auto* function =
+      llvm::cast<Function>(module.getOrInsertFunction((prefix + name).str(), type).getCallee());
+  function->setLinkage(Function::InternalLinkage);
+  function->addFnAttr(llvm::Attribute::AlwaysInline);
+  return function;
+}
+
 bool isLaneCall(const llvm::Instruction& instruction) {
   const auto* call = llvm::dyn_cast<llvm::CallInst>(&instruction);
   return call != nullptr && call->getCalledOperand()->getName().starts_with(prefix);
@@ -69,13 +80,16 @@ Parts widenLaneCall(Warp& warp, const llvm::CallInst& call) {
   Builder& builder = warp.builder;
   Parts buffers;
   for (Value* argument : call.args())
-    buffers.push_back(builder.spill(buffers.size(), warp.vector(argument)));
+    buffers.push_back(warp.shapeOf(argument).isUniform()
+                          ? nullptr
+                          : builder.spill(buffers.size(), warp.vector(argument)));
   llvm::Type* type = call.getType();
   Value* results = type->isVoidTy() ? nullptr : builder.laneBuffer(buffers.size(), type);
   builder.forEachLane(warp.mask, [&](Value* lane) {
     Parts arguments;
     for (const auto& [argument, buffer] : llvm::zip_equal(call.args(), buffers))
-      arguments.push_back(builder.loadAt(argument->getType(), buffer, lane));
+      arguments.push_back(buffer == nullptr ? warp.scalar(argument)
+                                            : builder.loadAt(argument->getType(), buffer, lane));
     Value* result = builder.CreateCall(call.getCalledFunction(), arguments);
     if (results != nullptr)
       builder.storeAt(result, results, lane);

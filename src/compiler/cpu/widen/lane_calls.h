@@ -9,6 +9,11 @@ namespace cudaway::compiler::cpu {
 /// Hides these builtins from `flatten`.
 void setLaneBuiltinsAside(llvm::Module& module);
 
+/// Another function that each lane calls in turn. It returns nothing, and gets its body from the
+/// caller.
+llvm::Function* declareLaneFunction(llvm::Module& module, const llvm::Twine& name,
+                                    llvm::ArrayRef<llvm::Type*> parameters);
+
 bool isLaneCall(const llvm::Instruction& instruction);
 
 Parts widenLaneCall(Warp& warp, const llvm::CallInst& call);
