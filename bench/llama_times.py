@@ -70,11 +70,16 @@ def peer_speeds(bundle: Path, file: Path) -> list[float]:
     return [max(speeds) for speeds in zip(*rounds, strict=True)]
 
 
-def measure_speed(llama: Any, bundle: Path, file: Path) -> None:
+def own_speeds(llama: Any, file: Path) -> list[float]:
     sizes = "-p", str(PROMPT_TOKENS), "-n", str(TEXT_TOKENS), "-r", str(ROUNDS), "-o", "json"
     results = llama.run("llama-bench", "-m", file, *sizes, "-ngl", "99", "-t", "1").stdout
-    ours = [max(result["samples_ts"]) for result in json.loads(results)]
-    theirs = peer_speeds(bundle, file)
+    return [max(result["samples_ts"]) for result in json.loads(results)]
+
+
+def measure_speed(llama: Any, bundle: Path, file: Path) -> None:
+    """The sides take turns, and each keeps its best."""
+    turns = [(own_speeds(llama, file), peer_speeds(bundle, file)) for _ in range(ROUNDS)]
+    ours, theirs = (map(max, *side) for side in zip(*turns, strict=True))
     for phase, own, peer in zip(("prompt", "generation"), ours, theirs, strict=True):
         print_row(f"{file.stem} {phase}", [f"{own:.1f}/s", f"{peer:.1f}/s", f"{own / peer:.3f}"])
 

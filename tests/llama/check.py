@@ -123,9 +123,11 @@ def perplexity_in(result: subprocess.CompletedProcess[str]) -> float:
     return float(re.findall(r"PPL = (\S+)", result.stdout + result.stderr)[-1])
 
 
-def check_real_model(llama: Llama, file: Path, tokens: int) -> Iterator[tuple[bool, str]]:
+def check_real_model(
+    llama: Llama, file: Path, scored: Path, tokens: int
+) -> Iterator[tuple[bool, str]]:
     common = "--model", file, "--ctx-size", str(tokens), "--batch-size", str(tokens)
-    scoring = "llama-perplexity", *common, "--file", ROOT / "LICENSE"
+    scoring = "llama-perplexity", *common, "--file", scored
     for attention in "off", "on":
         flag = "--flash-attn", attention
         theirs = perplexity_in(llama.run(*scoring, *flag, *NOT_OFFLOADED))
@@ -178,6 +180,7 @@ def main() -> int:
     parser.add_argument("--builds", nargs="+", choices=BUILDS, default=list(BUILDS))
     parser.add_argument("--formats", nargs="*", default=FORMATS)
     parser.add_argument("--emulated", nargs="*", default=["gfx1010", "gfx1100"], metavar="GPU")
+    parser.add_argument("--text", type=Path, default=ROOT / "LICENSE", help="what is scored")
     parser.add_argument("--tokens", type=int, default=512, help="in each chunk of the scored text")
     options = parser.parse_args()
     folder = options.folder.resolve()
@@ -186,7 +189,9 @@ def main() -> int:
         builds = [Llama(folder, build) for build in options.builds]
         for llama in builds:
             for kind in options.formats:
-                yield from check_real_model(llama, model(folder, kind), options.tokens)
+                yield from check_real_model(
+                    llama, model(folder, kind), options.text, options.tokens
+                )
         for gpu in options.emulated:
             yield from check_tiny_model(builds[0], model(folder, "tiny"), f"emulated:{gpu}")
 
