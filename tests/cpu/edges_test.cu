@@ -81,6 +81,55 @@ TEST(Edges, ARowThatIsSwitchedOffIsNotRead) {
   EXPECT_EQ(out.result(), tabulate(16, [](int index) { return 20 + index / 2; }));
 }
 
+/// Like a block of quantised weights: a header, and then a share of the halfwords for each lane.
+template <int Lanes, int Share>
+struct Record {
+  std::uint16_t header;
+  std::uint16_t items[Lanes * Share];
+
+  [[nodiscard]] __host__ __device__ unsigned digest(int lane) const {
+    unsigned sum = header;
+    for (int index = 0; index < Share; ++index)
+      sum = sum * 31 + items[lane * Share + index];
+    return sum;
+  }
+};
+
+template <int Lanes, int Share>
+__global__ void digestRecords(const Record<Lanes, Share>* records, int shift, int count,
+                              unsigned* out) {
+  const int index = static_cast<int>(threadIdx.x / Lanes) - shift;
+  if (index >= 0 && index < count)
+    out[index * Lanes + threadIdx.x % Lanes] =
+        records[index].digest(static_cast<int>(threadIdx.x % Lanes));
+}
+
+template <int Lanes, int Share>
+void readRecordsAtBothEndsOfAPage() {
+  using Item = Record<Lanes, Share>;
+  constexpr int count = 70 / Lanes;
+  const Minefield field(3 * page);
+  char* in = field.open(page);
+  for (std::size_t at = 0; at < page; ++at)
+    in[at] = static_cast<char>(at * at / 7);
+  for (const std::size_t start : {std::size_t{0}, page / 2, page - count * sizeof(Item)}) {
+    const auto* records = reinterpret_cast<const Item*>(in + start);
+    const Managed<unsigned> out(std::size_t{count} * Lanes);
+    digestRecords<<<1, 128>>>(records, 3, count, out.get());
+    EXPECT_EQ(out.result(), tabulate(count * Lanes, [&](int thread) {
+                return records[thread / Lanes].digest(thread % Lanes);
+              }));
+  }
+}
+
+TEST(Edges, RecordsThatAFewLanesShareAreReadUpToTheirLastByte) {
+  readRecordsAtBothEndsOfAPage<1, 2>();
+  readRecordsAtBothEndsOfAPage<2, 4>();
+  readRecordsAtBothEndsOfAPage<4, 4>();
+  readRecordsAtBothEndsOfAPage<4, 3>();
+  readRecordsAtBothEndsOfAPage<8, 8>();
+}
+
 template <class Index>
 __global__ void incrementAcrossWrap(char* base, unsigned first) {
   char& cell = base[static_cast<Index>(first + threadIdx.x)];
@@ -163,11 +212,12 @@ TEST(Edges, TwoReductionsMayShareTheirMemoryWithoutABarrierBetween) {
 }
 
 TEST(Edges, AReductionThatOverwritesItsCommonInputReadsWhatWasThereBefore) {
-  for (const int offset : {0, 40}) {
-    const Managed<float> data(200);
+  // The last has more stores than one worker's log holds.
+  for (const auto [offset, rows] : {std::pair(0, 200), {40, 200}, {40, 300'000}}) {
+    const Managed<float> data(rows);
     data.get()[offset + 7] = 1000;
-    addRowNumberToSum<<<200, 32>>>(data.get() + offset, data.get(), 100);
-    EXPECT_EQ(data.result(), tabulate(200, [](int row) { return 1000.0F + row; }));
+    addRowNumberToSum<<<rows, 32>>>(data.get() + offset, data.get(), 100);
+    EXPECT_EQ(data.result(), tabulate(rows, [](int row) { return 1000.0F + row; }));
   }
 }
 

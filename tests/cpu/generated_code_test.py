@@ -43,6 +43,12 @@ class GeneratedCode(unittest.TestCase):
                 self.assertNotRegex(code, SCATTERED)
                 self.assertRegex(code, r"<(8|16|32) x (float|i32)>")
 
+    def test_a_lanes_neighbouring_items_are_one_load(self):
+        code = self.code("records")
+        self.assertNotRegex(code, SCATTERED + r"|routine\.")
+        words = re.findall(r"load <(\d+) x i32>", code)
+        self.assertEqual(sum(map(int, words)), 2 * 32)
+
     def test_a_barrier_calls_nothing(self):
         callees = re.findall(r"call .*?@([\w.]+)", self.code("tree_sum"))
         self.assertEqual([name for name in callees if not name.startswith("llvm.")], [])

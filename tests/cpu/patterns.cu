@@ -21,6 +21,17 @@ __global__ void strided(const float3* in, float* out) {
   out[2 * static_cast<size_t>(threadIdx.x)] = point.x + point.y + point.z;
 }
 
+struct Packed {
+  short scale;
+  short items[16];
+};
+
+__global__ void records(const Packed* in, float* out) {
+  const Packed& record = in[threadIdx.x / 4];
+  const short* items = record.items + threadIdx.x % 4 * size_t{4};
+  out[threadIdx.x] = static_cast<float>(record.scale * (items[0] + items[1] + items[2] + items[3]));
+}
+
 __global__ void clamped(const float* in, float* out, int n) {
   const int i = static_cast<int>(blockIdx.x * blockDim.x + threadIdx.x);
   out[i] = in[max(i - 1, 0)] + in[min(i + 1, n - 1)];

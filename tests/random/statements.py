@@ -1,6 +1,7 @@
 """Straight-line statements. Index registers mostly stay regular over a warp, as real ones do."""
 
 import operator
+from functools import partial
 
 from program import INDICES, INPUT_BYTES, LOCAL_BYTES, WORD
 
@@ -80,9 +81,10 @@ class Statements:
         self.compute("mul.lo.u32", "%t", row, self.random.choice([self.unknown("%t", 6), 16, 33]))
         self.compute("add.u32", to, "%t", self.random.choice(["%x", "%thread", 0]))
 
-    def widened(self):
+    def widened(self, index=None):
         """Sets %wide to an index that may wrap within a warp, and is then often in range again."""
-        index, bias = self.index(), self.random.choice([0, 0, 0, WORD - 20, 2**31 - 9, 2**31 + 5])
+        index = index or self.index()
+        bias = self.random.choice([0, 0, 0, WORD - 20, 2**31 - 9, 2**31 + 5])
         extend = self.random.choice([signed, int])
         kind = "s" if extend is signed else "u"
         start = extend(bias + 24 & WORD) - 24
@@ -135,6 +137,33 @@ class Statements:
         self.widened()
         self.program.emit(f"mad.lo.u64 %a, %wide, {size}, %in; setp.lt.u64 %p, %wide, {count};")
         self.read("global", kind, "in", lambda t: t["%wide"] * size if t["%wide"] < count else None)
+
+    def load_record(self):
+        """A few lanes share a record, and each reads neighbouring items of it."""
+        random = self.random
+        kind, lanes = random.choice(["u8", "u16", "u32"]), random.choice([1, 2, 4, 8])
+        size, items = ACCESSES[kind], random.choice([1, 2, 4, 8])
+        share = random.choice([0, items, items, 2 * items]) * size
+        stride = lanes * max(share, items * size) + random.choice([0, 1, 3]) * size
+        count = INPUT_BYTES // stride - 1
+        self.compute("div.u32", "%i0", random.choice([self.index(), "%thread"]), lanes)
+        self.widened("%i0")
+        done = self.program.new_label()
+        self.program.emit(
+            f"rem.u32 %t, %thread, {lanes}; mad.wide.u32 %a, %t, {share}, %in; "
+            f"mad.lo.u64 %a, %wide, {stride}, %a; setp.ge.u64 %p, %wide, {count}; @%p bra {done};",
+            lambda t: done if t["%wide"] >= count else None,
+        )
+
+        def item(thread, offset):
+            at = thread["%wide"] * stride + thread["%thread"] % lanes * share + offset
+            return int.from_bytes(thread["in"][at : at + size], "little")
+
+        for offset in random.sample(range(0, items * size, size), items):
+            text = f"ld.global.{kind} %w0, [%a+{offset}];"
+            self.program.assign(text, "%w0", partial(item, offset=offset))
+            self.mix("%w0")
+        self.program.place(done)
 
     def load_shared(self):
         kind, index = self.random.choice(list(ACCESSES)), self.index()
@@ -199,4 +228,4 @@ class Statements:
     def any(self):
         kinds = [self.arithmetic] * 5 + [self.restart, self.load_global] * 2
         kinds += [self.load_shared, self.high_half, self.local, self.store, self.count]
-        self.random.choice(kinds)()
+        self.random.choice([*kinds, self.load_record])()

@@ -8,6 +8,7 @@
 #include "compiler/gpu/entry.h"
 #include "compiler/gpu/pointers.h"
 #include "compiler/gpu/traps.h"
+#include "compiler/ir/llvm_options.h"
 #include "compiler/ir/passes.h"
 #include "compiler/ir/reducible.h"
 #include "compiler/link/link.h"
@@ -98,8 +99,6 @@ void describeKernel(ThreadProgram& program) {
   program.kernel->addFnAttr("uniform-work-group-size", "true");
   if (program.needsFlushMode)
     assumeFlushMode(*program.kernel);
-  // What LLVM put there would lie on the dynamic shared memory.
-  gpu::setLlvmOption("disable-promote-alloca-to-lds", "true");
 }
 
 /// LLVM's scheduler takes time that grows with the square of the stretch that it reorders.
@@ -132,6 +131,8 @@ std::string lower(ThreadProgram& program, const abi::CompileRequest& request) {
   const abi::AmdFamily& family = familyOf(request.target);
   const auto machine = createMachine("amdgcn-amd-amdhsa", request.target);
   retarget(module, *machine);
+  // What LLVM put in shared memory would lie on its dynamic part.
+  const LlvmOptions options(LlvmOptions::Setting{"disable-promote-alloca-to-lds", true});
   gpu::makeEntry(program, convention);
   describeKernel(program);
   gpu::recoverPointers(program);

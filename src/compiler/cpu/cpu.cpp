@@ -8,13 +8,14 @@
 #include "compiler/cpu/prepare/held_stores.h"
 #include "compiler/cpu/prepare/prepare.h"
 #include "compiler/cpu/prepare/reductions.h"
+#include "compiler/cpu/sink.h"
 #include "compiler/cpu/widen/lane_calls.h"
 #include "compiler/cpu/widen/widen.h"
 #include "compiler/ir/intrinsics.h"
+#include "compiler/ir/llvm_options.h"
 #include "compiler/ir/passes.h"
 #include "compiler/ir/reducible.h"
 
-#include <llvm/Support/CommandLine.h>
 #include <llvm/Target/TargetMachine.h>
 
 namespace cudaway::compiler::cpu {
@@ -33,8 +34,23 @@ constexpr const char* tidyPasses = "function(instsimplify,adce,simplifycfg)";
 
 constexpr const char* warpPasses =
     "always-inline,globaldce,function(early-cse,instcombine<no-verify-fixpoint>,simplifycfg,"
-    "loop-simplify,loop-mssa(licm),early-cse<memssa>,instcombine<no-verify-fixpoint>,adce,"
-    "simplifycfg)";
+    "loop-simplify,loop-mssa(licm),early-cse<memssa>,adce,simplifycfg)";
+
+/// These passes take a sixth of the time and gain a warp nothing. Those that move code also keep
+/// vectors alive for longer, and a few vectors fill all registers.
+constexpr auto sparedPasses = std::to_array<LlvmOptions::Setting>({
+    {"instcombine-code-sinking", false},
+    {"disable-lsr", true},
+    {"combiner-store-merging", false},
+    {"disable-early-taildup", true},
+    {"x86-machine-combiner", false},
+    {"disable-machine-licm", true},
+    {"disable-machine-cse", true},
+    {"disable-machine-sink", true},
+    {"disable-ssc", true},
+    {"disable-postra-machine-licm", true},
+    {"disable-postra-machine-sink", true},
+});
 
 void prepare(ThreadProgram& program, std::optional<abi::Dimensions> block) {
   llvm::Function& kernel = *program.kernel;
@@ -51,6 +67,7 @@ void prepare(ThreadProgram& program, std::optional<abi::Dimensions> block) {
   yieldInSpinLoops(kernel);
   isolateWaits(kernel);
   runPasses(*program.module, "function(dce,lcssa)");
+  mergeLoads(kernel);
   checkStage(*program.module, "preparing for the CPU");
 }
 
@@ -95,20 +112,30 @@ abi::Target tuned(abi::Target target) {
 
 /// LLVM's instruction scheduler is quadratic in a block's memory accesses, and would take minutes
 /// over an unrolled product of tiles. The processor reorders such code well enough itself.
-std::string generateInBoundedTime(llvm::Module& module, llvm::TargetMachine& machine,
-                                  abi::OutputKind kind) {
+bool isTooLongToSchedule(const llvm::Function& function) {
   constexpr std::size_t mostInstructions = 3000;
-  const bool isHuge = llvm::any_of(module, [](const llvm::Function& function) {
-    return llvm::any_of(
-        function, [](const llvm::BasicBlock& block) { return block.size() > mostInstructions; });
-  });
-  llvm::cl::Option* option = llvm::cl::getRegisteredOptions().lookup("enable-misched");
-  if (!isHuge || option == nullptr)
-    return generateCode(module, machine, kind);
-  option->addOccurrence(0, option->ArgStr, "false");
-  std::string code = generateCode(module, machine, kind);
-  option->reset();
-  return code;
+  return llvm::any_of(
+      function, [](const llvm::BasicBlock& block) { return block.size() > mostInstructions; });
+}
+
+std::string generate(llvm::Module& module, llvm::TargetMachine& machine,
+                     const abi::CompileRequest& request) {
+  LlvmOptions options(sparedPasses);
+  const bool hasMaskRegisters = VectorUnit(request.target).isAvx512();
+  if (!hasMaskRegisters)
+    hideMasks(module);
+  runPasses(module, warpPasses, &machine);
+  if (!hasMaskRegisters) {
+    spreadMasks(module);
+    runPasses(module, "function(dce)");
+  }
+  for (llvm::Function& function : module)
+    if (!function.isDeclaration())
+      sinkIntoBranches(function);
+  checkStage(module, "optimising the warp");
+  if (llvm::any_of(module, isTooLongToSchedule))
+    options.set({"enable-misched", false});
+  return generateCode(module, machine, request.output);
 }
 
 } // namespace
@@ -128,13 +155,7 @@ std::string lower(ThreadProgram& program, const abi::CompileRequest& request) {
   host.prepare(module);
   retarget(module, *machine);
   describeFunctions(program, host);
-  runPasses(module, warpPasses, machine.get());
-  if (!VectorUnit(request.target).isAvx512()) {
-    spreadMasks(module);
-    runPasses(module, "function(dce)");
-  }
-  checkStage(module, "optimising the warp");
-  std::string code = generateInBoundedTime(module, *machine, request.output);
+  std::string code = generate(module, *machine, request);
   return request.output == abi::OutputKind::Binary ? host.link(code) : code;
 }
 

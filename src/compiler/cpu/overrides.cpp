@@ -57,18 +57,6 @@ Value* reciprocalRoot(IRBuilderBase& builder, Arguments arguments) {
   return builder.CreateSelect(builder.CreateFCmpUNO(refined, refined), estimate, refined);
 }
 
-Value* dotProduct(IRBuilderBase& builder, VectorUnit unit, Arguments arguments) {
-  const auto bySignOf = [&](Value* flag, llvm::function_ref<Value*(bool)> form) {
-    return builder.CreateSelect(builder.CreateIsNotNull(flag), form(true), form(false));
-  };
-  return bySignOf(arguments[3], [&](bool isASigned) {
-    return bySignOf(arguments[4], [&](bool isBSigned) {
-      return addByteProducts(builder, unit, arguments[2], {arguments[0], isASigned},
-                             {arguments[1], isBSigned});
-    });
-  });
-}
-
 /// A byte shuffle reaches across 16 bytes, of which each lane has 4.
 Value* pickBytes(IRBuilderBase& builder, VectorUnit unit, Arguments arguments) {
   const auto shuffle = unit.isAvx512() ? x86::x86_avx512_pshuf_b_512 : x86::x86_avx2_pshuf_b;
@@ -98,10 +86,8 @@ void overrideBuiltins(ThreadProgram& program, const abi::Target& target) {
   llvm::Module& module = *program.module;
   setLaneBuiltinsAside(module);
   setTilesAside(module);
+  setDotProductsAside(module);
   const VectorUnit unit(target);
-  define(module, "cudaway_dp4a", [&](IRBuilderBase& builder, Arguments arguments) {
-    return dotProduct(builder, unit, arguments);
-  });
   if (unit.isAvx2() || unit.isAvx512())
     define(module, "cudaway_pick_bytes", [&](IRBuilderBase& builder, Arguments arguments) {
       return pickBytes(builder, unit, arguments);

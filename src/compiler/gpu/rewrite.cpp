@@ -1,8 +1,5 @@
 #include "compiler/gpu/rewrite.h"
 
-#include "support/error.h"
-
-#include <llvm/Support/CommandLine.h>
 #include <llvm/Transforms/Utils/BasicBlockUtils.h>
 
 namespace cudaway::compiler::gpu {
@@ -37,12 +34,6 @@ void overrideBuiltin(llvm::Module& module, const llvm::Twine& name, Rewrite rewr
   }
   if (builtin->use_empty())
     builtin->eraseFromParent();
-}
-
-void setLlvmOption(llvm::StringRef name, llvm::StringRef value) {
-  llvm::cl::Option* option = llvm::cl::getRegisteredOptions().lookup(name);
-  if (option == nullptr || option->addOccurrence(0, name, value))
-    fail(Status::NotSupported, "this LLVM has no option -{}={}", name.str(), value.str());
 }
 
 void when(Builder& builder, llvm::Value* condition, llvm::function_ref<void()> body) {

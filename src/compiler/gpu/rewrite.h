@@ -16,9 +16,6 @@ void replace(llvm::Module& module, Intrinsic intrinsic, Rewrite rewrite);
 /// A call for which `rewrite` returns null keeps the builtin's portable form.
 void overrideBuiltin(llvm::Module& module, const llvm::Twine& name, Rewrite rewrite);
 
-/// Gives a scalar option of LLVM's code generator a value, for the rest of the process.
-void setLlvmOption(llvm::StringRef name, llvm::StringRef value);
-
 /// Of an argument that is a constant at every call.
 template <class Result = unsigned>
 Result constantOf(const llvm::Value* value) {

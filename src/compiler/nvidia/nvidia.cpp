@@ -3,6 +3,7 @@
 #include "compiler/gpu/entry.h"
 #include "compiler/gpu/pointers.h"
 #include "compiler/gpu/traps.h"
+#include "compiler/ir/llvm_options.h"
 #include "compiler/ir/passes.h"
 #include "compiler/ir/reducible.h"
 #include "compiler/nvidia/intrinsics.h"
@@ -69,7 +70,7 @@ void placeSharedMemory(ThreadProgram& program) {
 
 std::string lower(ThreadProgram& program, const abi::CompileRequest& request) {
   llvm::Module& module = *program.module;
-  gpu::setLlvmOption("nvptx-short-ptr", "true");
+  const LlvmOptions options(LlvmOptions::Setting{"nvptx-short-ptr", true});
   const auto machine = createMachine("nvptx64-nvidia-cuda", forLlvm(request.target));
   retarget(module, *machine);
   gpu::makeEntry(program, convention);

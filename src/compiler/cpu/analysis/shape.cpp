@@ -16,6 +16,14 @@ std::int64_t Shape::greatestDelta() const {
   return std::ranges::max(deltas);
 }
 
+bool Shape::cannotWrap(bool isSigned) const {
+  if (isSigned)
+    return known.getSignedMinValue().getSExtValue() + leastDelta() >= llvm::minIntN(width()) &&
+           known.getSignedMaxValue().getSExtValue() + greatestDelta() <= llvm::maxIntN(width());
+  return static_cast<std::int64_t>(known.getMinValue().getZExtValue()) + leastDelta() >= 0 &&
+         known.getMaxValue().getZExtValue() + greatestDelta() <= llvm::maxUIntN(width());
+}
+
 void Shape::setDeltas(const LaneNumbers& numbers) {
   LaneNumbers result{};
   for (unsigned lane = 0; lane < laneCount; ++lane) {

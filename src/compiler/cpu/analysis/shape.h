@@ -49,6 +49,8 @@ struct Shape {
   [[nodiscard]] unsigned width() const { return known.getBitWidth(); }
   [[nodiscard]] std::int64_t leastDelta() const;
   [[nodiscard]] std::int64_t greatestDelta() const;
+  /// No lane's sum of scalar and delta leaves the range of a type of fewer than 64 bits.
+  [[nodiscard]] bool cannotWrap(bool isSigned) const;
 
   /// Sets the deltas from any numbers that differ, within a group, as the lanes' values do.
   void setDeltas(const LaneNumbers& numbers);

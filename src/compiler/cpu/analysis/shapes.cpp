@@ -4,7 +4,9 @@
 #include "compiler/ir/intrinsics.h"
 #include "compiler/ir/matrix_tile.h"
 
+#include <llvm/ADT/SetVector.h>
 #include <llvm/Analysis/ValueTracking.h>
+#include <llvm/IR/InstIterator.h>
 
 #include <numeric>
 
@@ -43,12 +45,29 @@ Shape guess(const llvm::PHINode& phi, llvm::MutableArrayRef<Shape> incoming) {
   return result;
 }
 
+using Values = llvm::SetVector<const llvm::Value*>;
+
+/// Those from which an address, or the source of a shuffle, is computed.
+Values findAddressing(const llvm::Function& function) {
+  Values values;
+  for (const llvm::Instruction& instruction : llvm::instructions(function))
+    if (instruction.getType()->isPointerTy())
+      values.insert(&instruction);
+    else if (intrinsicOf(instruction) == Intrinsic::Shuffle)
+      values.insert(instruction.getOperand(2));
+  for (std::size_t index = 0; index < values.size(); ++index)
+    if (const auto* instruction = llvm::dyn_cast<llvm::Instruction>(values[index]))
+      values.insert_range(instruction->operand_values());
+  return values;
+}
+
 } // namespace
 
 class Shapes::Analysis {
 public:
   Analysis(Shapes& shapes, const BlockOrder& order, const std::vector<Flow>& flows)
-      : shapes_(shapes), order_(order), flows_(flows) {}
+      : shapes_(shapes), order_(order), flows_(flows),
+        addressing_(findAddressing(*order[0].getParent())) {}
 
   void visit(unsigned first, unsigned end, const llvm::Loop* current) {
     for (unsigned position = first; position < end;) {
@@ -70,7 +89,11 @@ public:
   }
 
 private:
-  void set(const llvm::Value& value, const Shape& shape) { shapes_.shapes_[&value] = shape; }
+  /// Scalars for many groups cost more than a vector does, and pay only in an address.
+  void set(const llvm::Value& value, const Shape& shape) {
+    const bool pays = shape.groups() <= 2 || shape.isConstant() || addressing_.contains(&value);
+    shapes_.shapes_[&value] = pays ? shape : Shape::varying();
+  }
 
   void visitLoop(unsigned header, const llvm::Loop& loop) {
     const bool restarts = loop.getLoopDepth() <= deepestRestart;
@@ -84,9 +107,9 @@ private:
       changed = false;
       for (const llvm::PHINode& phi : order_[header].phis()) {
         const llvm::Value* again = phi.getIncomingValueForBlock(loop.getLoopLatch());
-        const Shape shape = withLowBitsOnly(join(shapes_[&phi], shapes_[again]));
-        changed |= shape != shapes_[&phi];
-        set(phi, shape);
+        const Shape before = shapes_[&phi];
+        set(phi, withLowBitsOnly(join(before, shapes_[again])));
+        changed |= shapes_[&phi] != before;
       }
     }
   }
@@ -150,6 +173,7 @@ private:
   Shapes& shapes_;
   const BlockOrder& order_;
   const std::vector<Flow>& flows_;
+  const Values addressing_;
 };
 
 Shapes::Shapes(const BlockOrder& order, const std::vector<Flow>& flows)

@@ -33,4 +33,7 @@ void yieldInSpinLoops(llvm::Function& kernel);
 /// Starts a block at each wait.
 void isolateWaits(llvm::Function& kernel);
 
+/// Makes one load of those that read neighbouring bytes, where the warp then needs fewer shuffles.
+void mergeLoads(llvm::Function& kernel);
+
 } // namespace cudaway::compiler::cpu

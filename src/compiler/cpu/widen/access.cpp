@@ -1,7 +1,9 @@
 #include "compiler/cpu/widen/access.h"
 
+#include "compiler/cpu/widen/lane_formula.h"
 #include "compiler/ir/intrinsics.h"
 
+#include <fmt/format.h>
 #include <llvm/Analysis/VectorUtils.h>
 #include <llvm/IR/PatternMatch.h>
 
@@ -117,52 +119,52 @@ Value* Access::pointers() {
   return hostPointer(warp.vector(pointer_));
 }
 
-Parts Access::byRuns(Masking masking, llvm::function_ref<Parts(bool)> inRuns,
-                     llvm::function_ref<Parts()> laneByLane) {
-  Value* fits = formHolds();
-  const auto withMask = [&] {
-    return builder.either(fits, [&] { return inRuns(true); }, laneByLane);
+Value* Access::elementConditions(const Run& run, unsigned length) {
+  constexpr int none = laneCount;
+  llvm::SmallVector<int, laneCount> lanes(length, none);
+  for (const auto& [index, owner] : llvm::enumerate(run.owners))
+    lanes[index] = owner < 0 ? none : owner % none;
+  Value* conditions = warp.conditions();
+  return builder.CreateShuffleVector(conditions,
+                                     llvm::Constant::getNullValue(conditions->getType()), lanes);
+}
+
+void Access::copyLaneByLane(Direction direction, Use use, Value* buffer) {
+  const LaneFormula address(warp, pointer_);
+  const unsigned bytes = elementBytes * components;
+  llvm::Type* copied = builder.getIntNTy(bytes * 8);
+  if (bytes > 8)
+    copied = llvm::FixedVectorType::get(builder.getInt8Ty(), bytes);
+  const auto copyLane = [&](Builder& inner, const Parts& given, Value* lane) {
+    Value* offset = address.evaluate(inner, given, lane);
+    Value* pointer = isInWindow() ? inner.CreatePtrAdd(given.back(),
+                                                       inner.CreateSExt(offset, inner.getInt64Ty()))
+                                  : inner.CreateIntToPtr(offset, inner.getPtrTy());
+    Value* place = inner.CreateGEP(copied, given[address.arguments().size() + 1],
+                                   inner.CreateZExt(lane, inner.getInt64Ty()));
+    if (direction == Direction::Load)
+      inner.CreateStore(inner.CreateAlignedLoad(copied, pointer, llvm::Align(), true), place);
+    else
+      inner.CreateAlignedStore(inner.CreateLoad(copied, place), pointer, llvm::Align(), true);
   };
-  if (masking.mustMask || (masking.canMask && warp.unit.isAvx512()))
-    return withMask();
-  // AMD's processors take several times as long over a masked load or store of AVX2.
-  Value* isWhole = builder.CreateICmpEQ(warp.mask, builder.getInt32(-1));
-  const bool mayMask = masking.canMask && isWhole != builder.getTrue();
-  return builder.either(
-      builder.CreateAnd(isWhole, fits), [&] { return inRuns(false); },
-      [&] { return mayMask ? withMask() : laneByLane(); });
-}
-
-Value* Access::spillAddresses() {
-  llvm::Type* integer = builder.getIntNTy(isInWindow() ? 32 : 64);
-  return builder.spill(0, builder.CreatePtrToInt(warp.vector(pointer_), laneVector(integer)));
-}
-
-void Access::forEachLaneInRoutine(const char* kind, Value* buffer,
-                                  llvm::function_ref<void(Builder&, Value*, Value*)> body) {
-  const unsigned bits = isInWindow() ? 32 : 64;
-  Value* base =
-      isInWindow() ? warp.window(space_) : llvm::Constant::getNullValue(buffer->getType());
-  std::string name;
-  llvm::raw_string_ostream(name) << kind << '.' << bits << '.' << element->getTypeID() << '.'
-                                 << elementBytes << '.' << components;
-  const auto write = [&](Builder& inner, const Parts& given) {
-    inner.forEachLaneQuickly(given[0], [&](Value* lane) {
-      Value* address = inner.loadAt(inner.getIntNTy(bits), given[1], lane);
-      Value* pointer =
-          isInWindow() ? inner.CreatePtrAdd(given[2], inner.CreateSExt(address, inner.getInt64Ty()))
-                       : inner.CreateIntToPtr(address, inner.getPtrTy());
-      body(inner, inner.CreateGEP(type, given[3], inner.CreateZExt(lane, inner.getInt64Ty())),
-           pointer);
-    });
+  Parts arguments = address.arguments();
+  arguments.append({warp.mask, buffer});
+  if (isInWindow())
+    arguments.push_back(warp.window(space_));
+  const std::string name = fmt::format("{}{}.{}{}", direction == Direction::Load ? "load" : "store",
+                                       bytes, address.name(), use == Use::Usual ? ".unrolled" : "");
+  builder.callRoutine(name, arguments, [&](Builder& inner, const Parts& given) {
+    const auto loop = use == Use::Usual ? &Builder::forEachLaneQuickly : &Builder::forEachLane;
+    (inner.*loop)(given[address.arguments().size()],
+                  [&](Value* lane) { copyLane(inner, given, lane); });
     return Parts();
-  };
-  builder.callRoutine(name, {warp.mask, spillAddresses(), base, buffer}, write);
+  });
 }
 
 void Access::forEachLane(llvm::function_ref<void(Value*, Value*)> body) {
   llvm::Type* integer = builder.getIntNTy(isInWindow() ? 32 : 64);
-  Value* addresses = spillAddresses();
+  Value* addresses =
+      builder.spill(0, builder.CreatePtrToInt(warp.vector(pointer_), laneVector(integer)));
   const auto visit = [&](Value* lane) {
     body(lane, hostPointer(builder.loadAt(integer, addresses, lane)));
   };

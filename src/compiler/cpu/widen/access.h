@@ -1,5 +1,6 @@
 #pragma once
 
+#include "compiler/cpu/analysis/runs.h"
 #include "compiler/cpu/widen/warp.h"
 
 namespace cudaway::compiler::cpu {
@@ -26,24 +27,21 @@ public:
   llvm::Value* pointerOfLane(unsigned lane);
   /// The host pointers of all lanes, in a form that suits a gather.
   llvm::Value* pointers();
-  struct Masking {
-    bool canMask;
-    bool mustMask = false;
-  };
-  /// Chooses, as it runs, between whole vectors, masked ones and single lanes.
-  Parts byRuns(Masking masking, llvm::function_ref<Parts(bool isMasked)> inRuns,
-               llvm::function_ref<Parts()> laneByLane);
+  [[nodiscard]] Footprint footprint() const { return {shape, elementBytes, components}; }
+  /// For `length` elements from the start of `run`, whether a running lane owns it.
+  llvm::Value* elementConditions(const Run& run, unsigned length);
 
   /// Calls `body` with the index and host pointer of each running lane, in a loop.
   void forEachLane(llvm::function_ref<void(llvm::Value* lane, llvm::Value* pointer)> body);
-  /// The same loop, in a routine that all accesses of one `kind` and type share. `body` also gets
-  /// the running lane's place in `buffer`.
-  void forEachLaneInRoutine(
-      const char* kind, llvm::Value* buffer,
-      llvm::function_ref<void(Builder&, llvm::Value* place, llvm::Value* pointer)> body);
+
+  enum class Direction : std::uint8_t { Load, Store };
+  /// A loop that is only a fallback is kept short, and any other is unrolled.
+  enum class Use : std::uint8_t { Fallback, Usual };
+  /// Copies between each running lane's address and its place in `buffer`, in a routine that like
+  /// accesses share.
+  void copyLaneByLane(Direction direction, Use use, llvm::Value* buffer);
 
 private:
-  llvm::Value* spillAddresses();
   llvm::Value* hostPointer(llvm::Value* address);
 
   llvm::Value* pointer_;

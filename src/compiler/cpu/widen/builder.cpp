@@ -40,9 +40,10 @@ llvm::Function& writeRoutine(llvm::Module& module, const std::string& name,
   for (const auto& [old, parameter] : llvm::zip_equal(draft->args(), routine->args()))
     old.replaceAllUsesWith(&parameter);
   draft->eraseFromParent();
-  routine->setCallingConv(llvm::CallingConv::Fast);
+  // One that only moves memory is mostly a fallback, which should cost its callers no spills.
+  routine->setCallingConv(results.empty() ? llvm::CallingConv::PreserveMost
+                                          : llvm::CallingConv::Fast);
   routine->addFnAttr(llvm::Attribute::NoInline);
-  routine->setDoesNotRecurse();
   return *routine;
 }
 
@@ -77,6 +78,8 @@ Value* Builder::conditionsOf(Value* mask) {
 }
 
 Value* Builder::maskOf(Value* conditions) {
+  if (const auto* cast = llvm::dyn_cast<llvm::BitCastInst>(conditions))
+    return cast->getOperand(0);
   // A lane that is switched off may hold poison, which must not spread to the others' bits.
   if (!llvm::isa<llvm::Constant>(conditions))
     conditions = CreateFreeze(conditions);
@@ -124,6 +127,14 @@ Value* Builder::spill(unsigned index, Value* vector) {
   Value* buffer = laneBuffer(index, vector->getType()->getScalarType());
   CreateAlignedStore(vector, buffer, llvm::Align(64));
   return buffer;
+}
+
+Value* Builder::table(llvm::Constant* vector) {
+  llvm::GlobalVariable*& table = tables_[vector];
+  if (table == nullptr)
+    table = new llvm::GlobalVariable(*function_.getParent(), vector->getType(), true,
+                                     llvm::GlobalValue::PrivateLinkage, vector, "table");
+  return table;
 }
 
 Value* Builder::loadAt(llvm::Type* type, Value* buffer, Value* lane) {

@@ -40,6 +40,8 @@ public:
   llvm::Value* laneBuffer(unsigned index, llvm::Type* element);
   /// A `laneBuffer` that holds `vector`.
   llvm::Value* spill(unsigned index, llvm::Value* vector);
+  /// Constant memory that holds `vector`.
+  llvm::Value* table(llvm::Constant* vector);
   llvm::Value* loadAt(llvm::Type* type, llvm::Value* buffer, llvm::Value* lane);
   void storeAt(llvm::Value* value, llvm::Value* buffer, llvm::Value* lane);
 
@@ -73,6 +75,7 @@ private:
   llvm::Function& function_;
   llvm::SmallVector<llvm::AllocaInst*> variables_;
   std::map<std::pair<unsigned, std::uint64_t>, llvm::AllocaInst*> buffers_;
+  llvm::DenseMap<llvm::Constant*, llvm::GlobalVariable*> tables_;
 };
 
 } // namespace cudaway::compiler::cpu

@@ -19,11 +19,7 @@ Value* callForLane(llvm::IRBuilderBase& builder, llvm::Intrinsic::ID id,
   const llvm::SmallVector<llvm::Type*> parameters(operands.size(), type);
   llvm::FunctionCallee callee = builder.GetInsertBlock()->getModule()->getOrInsertFunction(
       name, llvm::FunctionType::get(type, parameters, false));
-  auto* function = llvm::cast<llvm::Function>(callee.getCallee());
-  function->setDoesNotAccessMemory();
-  function->setDoesNotThrow();
-  function->setWillReturn();
-  function->setSpeculatable();
+  makePure(*llvm::cast<llvm::Function>(callee.getCallee()));
   return builder.CreateCall(callee, operands);
 }
 
@@ -52,6 +48,13 @@ Value* callForWarp(llvm::IRBuilderBase& builder, llvm::Intrinsic::ID id,
 }
 
 } // namespace
+
+void makePure(llvm::Function& function) {
+  function.setDoesNotAccessMemory();
+  function.setDoesNotThrow();
+  function.setWillReturn();
+  function.setSpeculatable();
+}
 
 Value* callNative(llvm::IRBuilderBase& builder, llvm::Intrinsic::ID id,
                   llvm::ArrayRef<Value*> operands, llvm::ArrayRef<int> constants) {

@@ -6,6 +6,9 @@
 
 namespace cudaway::compiler::cpu {
 
+/// Lets the optimiser move, merge and drop calls of `function` as it does arithmetic.
+void makePure(llvm::Function& function);
+
 /// `id` takes `operands`, a register's worth at a time, and then `constants`. The operands are one
 /// lane's values or else whole warps', and have the type of the result.
 llvm::Value* callNative(llvm::IRBuilderBase& builder, llvm::Intrinsic::ID id,

@@ -1,5 +1,6 @@
 #include "compiler/cpu/widen/operations.h"
 
+#include "compiler/cpu/widen/byte_products.h"
 #include "compiler/cpu/widen/native.h"
 
 #include <llvm/IR/IntrinsicInst.h>
@@ -78,7 +79,7 @@ Value* computeScalar(const Group& group, llvm::Instruction& operation) {
   Warp& warp = group.warp;
   if (llvm::isa<llvm::MinMaxIntrinsic>(operation) && !warp.shapeOf(&operation).isExact())
     return group.scalar(clampedOperand(warp, operation));
-  if (isNative(operation))
+  if (isNative(operation) || isDotProduct(operation))
     return warp.builder.CreateExtractElement(widenOperation(warp, operation).front(),
                                              group.firstLane);
   Value* divisor = nullptr;

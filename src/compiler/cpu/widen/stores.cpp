@@ -1,6 +1,6 @@
 #include "compiler/cpu/widen/memory.h"
 
-#include "compiler/cpu/widen/runs.h"
+#include "compiler/cpu/widen/access.h"
 
 namespace cudaway::compiler::cpu {
 namespace {
@@ -9,20 +9,18 @@ using llvm::Value;
 
 constexpr llvm::Align unaligned;
 
-void storeLaneByLane(Access& access, Parts parts) {
+void storeLaneByLane(Access& access, Parts parts, Access::Use use) {
   Builder& builder = access.builder;
   parts.resize(llvm::PowerOf2Ceil(parts.size()), parts.front());
   Value* buffer = builder.laneBuffer(1, access.type);
   builder.CreateAlignedStore(interleaved(builder, parts), buffer, llvm::Align(64));
-  access.forEachLaneInRoutine("store", buffer, [&](Builder& inner, Value* place, Value* pointer) {
-    inner.CreateAlignedStore(inner.CreateLoad(access.type, place), pointer, unaligned, true);
-  });
+  access.copyLaneByLane(Access::Direction::Store, use, buffer);
 }
 
 void scatter(Access& access, const Parts& parts) {
   const VectorUnit unit = access.warp.unit;
   if (access.components > 1 || !unit.isAvx512() || !unit.canGather(access.elementBytes))
-    storeLaneByLane(access, parts);
+    storeLaneByLane(access, parts, Access::Use::Usual);
   else
     access.builder.CreateMaskedScatter(parts.front(), access.pointers(), unaligned,
                                        access.warp.conditions());
@@ -39,7 +37,7 @@ void storeRun(Access& access, const Run& run, Value* components, bool isMasked) 
   auto owners = run.owners;
   owners.resize(llvm::PowerOf2Ceil(run.length), -1);
   builder.CreateMaskedStore(builder.CreateShuffleVector(components, owners), pointer, unaligned,
-                            elementConditions(access, run, owners.size()));
+                            access.elementConditions(run, owners.size()));
 }
 
 void storeUniform(Access& access, const llvm::StoreInst& store) {
@@ -63,14 +61,14 @@ void storeLanes(Access& access, const llvm::StoreInst& store) {
   const Parts parts = access.warp.vectors(store.getOperand(0));
   // Programs rely on an ordered vector being written in one piece.
   if (isOrdered(store) && access.components > 1) {
-    storeLaneByLane(access, parts);
+    storeLaneByLane(access, parts, Access::Use::Usual);
     return;
   }
   const bool masks = access.warp.unit.canMaskMemory(access.elementBytes);
   const auto canStore = [&](const Run& run) {
     return run.isDistinct && (masks || !run.hasHoles());
   };
-  const std::vector<Run> runs = findRuns(access);
+  const std::vector<Run> runs = findRuns(access.footprint());
   if (runs.empty() || !llvm::all_of(runs, canStore)) {
     scatter(access, parts);
     return;
@@ -81,11 +79,23 @@ void storeLanes(Access& access, const llvm::StoreInst& store) {
     return Parts();
   };
   const auto laneByLane = [&] {
-    storeLaneByLane(access, parts);
+    storeLaneByLane(access, parts, Access::Use::Fallback);
     return Parts();
   };
-  access.byRuns({.canMask = masks, .mustMask = llvm::any_of(runs, std::mem_fn(&Run::hasHoles))},
-                inRuns, laneByLane);
+  Value* fits = access.formHolds();
+  const auto withMask = [&] {
+    return builder.either(fits, [&] { return inRuns(true); }, laneByLane);
+  };
+  if (llvm::any_of(runs, std::mem_fn(&Run::hasHoles)) || (masks && access.warp.unit.isAvx512())) {
+    withMask();
+    return;
+  }
+  // AMD's processors take several times as long over a masked store of AVX2.
+  Value* isWhole = access.warp.isWhole();
+  const bool mayMask = masks && isWhole != builder.getTrue();
+  builder.either(
+      builder.CreateAnd(isWhole, fits), [&] { return inRuns(false); },
+      [&] { return mayMask ? withMask() : laneByLane(); });
 }
 
 } // namespace

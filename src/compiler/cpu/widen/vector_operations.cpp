@@ -1,5 +1,7 @@
 #include "compiler/cpu/widen/operations.h"
 
+#include "compiler/cpu/widen/bounds.h"
+#include "compiler/cpu/widen/byte_products.h"
 #include "compiler/cpu/widen/native.h"
 #include "support/error.h"
 
@@ -73,6 +75,8 @@ Parts widenCall(Warp& warp, llvm::CallInst& call) {
   Builder& builder = warp.builder;
   if (isNative(call))
     return {widenNative(warp, call)};
+  if (isDotProduct(call))
+    return {widenDotProduct(warp, call)};
   const llvm::Intrinsic::ID id = call.getIntrinsicID();
   if (id == llvm::Intrinsic::fptosi_sat || id == llvm::Intrinsic::fptoui_sat)
     return {convertSaturating(builder, warp.vector(call.getArgOperand(0)),
@@ -149,6 +153,9 @@ Parts widenOperation(Warp& warp, Instruction& operation) {
     return widenCall(warp, *call);
   if (auto* binary = llvm::dyn_cast<llvm::BinaryOperator>(&operation))
     return {widenBinary(warp, *binary)};
+  if (const auto* test = llvm::dyn_cast<llvm::ICmpInst>(&operation))
+    if (Value* mask = warp.unit.isAvx512() ? nullptr : maskOfBoundsTest(warp, *test))
+      return {builder.conditionsOf(mask)};
   Value* first = warp.vector(operation.getOperand(0));
   if (const auto* comparison = llvm::dyn_cast<llvm::CmpInst>(&operation))
     return {

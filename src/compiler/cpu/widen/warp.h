@@ -29,6 +29,7 @@ public:
   [[nodiscard]] llvm::Value* parameter(unsigned index) const;
   [[nodiscard]] Shape shapeOf(const llvm::Value* value) const { return plan.shapes[value]; }
   llvm::Value* conditions() { return builder.conditionsOf(mask); }
+  llvm::Value* isWhole() { return builder.CreateICmpEQ(mask, builder.getInt32(-1)); }
   /// Where offset 0 of shared or local memory lies.
   [[nodiscard]] llvm::Value* window(unsigned space) const;
 
@@ -51,9 +52,9 @@ public:
   llvm::Value* vector(llvm::Value* value) { return vectors(value).front(); }
   /// `value` as one of the running lanes has it.
   llvm::Value* ofSomeLane(llvm::Value* value);
+  llvm::Constant* deltasOf(const Shape& shape);
 
 private:
-  llvm::Constant* deltasOf(const Shape& shape);
   llvm::Value* expand(llvm::Value* value, const Shape& shape);
 
   llvm::Value* shared_;

@@ -26,9 +26,19 @@ struct Arithmetic {
   /// Most instructions have `.ftz` only on f16 and f32.
   void takeFlushOfAnyType() { flushes = flushes || op.has("ftz"); }
 
+  [[nodiscard]] bool isInFlushMode() const {
+    return element == Type::F32 && op.routine().program().result().needsFlushMode;
+  }
+
+  [[nodiscard]] Term flushed(Term value) const {
+    if (!flushes)
+      return value;
+    return isInFlushMode() ? value.apply(llvm::Intrinsic::canonicalize) : flush(value);
+  }
+
   /// LLVM takes a product with 1 and a sum with 0 for their other operand, and so would not flush.
   void leaveFlushToMode() {
-    if (element != Type::F32 || !op.routine().program().result().needsFlushMode)
+    if (!isInFlushMode())
       return;
     const auto is = [&](unsigned operand, double size) {
       const auto* constant = llvm::dyn_cast<llvm::ConstantFP>(op.read(operand, type).value());
@@ -50,10 +60,8 @@ struct Arithmetic {
     mapElements(op, type, count, [&](Inputs held) {
       Terms inputs;
       for (const Term input : held)
-        inputs.push_back(flushes ? flush(input) : input);
-      Term result = compute(inputs);
-      if (flushes)
-        result = flush(result);
+        inputs.push_back(flushed(input));
+      const Term result = flushed(compute(inputs));
       return saturates ? narrow(saturate(widen(result, element)), element) : result;
     });
   }

@@ -26,16 +26,6 @@ Shape withOriginOf(Shape result, const Shape& operand) {
   return result;
 }
 
-bool cannotWrap(const Shape& shape, bool isSigned) {
-  const unsigned width = shape.width();
-  const auto& known = shape.known;
-  if (isSigned)
-    return known.getSignedMinValue().getSExtValue() + shape.leastDelta() >= llvm::minIntN(width) &&
-           known.getSignedMaxValue().getSExtValue() + shape.greatestDelta() <= llvm::maxIntN(width);
-  return static_cast<std::int64_t>(known.getMinValue().getZExtValue()) + shape.leastDelta() >= 0 &&
-         known.getMaxValue().getZExtValue() + shape.greatestDelta() <= llvm::maxUIntN(width);
-}
-
 } // namespace
 
 Outcome sum(const Instruction& operation, Operands operands) {
@@ -67,7 +57,7 @@ Outcome resize(const Instruction& operation, Operands operands) {
   if (result.width() == operands[0].width())
     return withOriginOf(result, operands[0]);
   if (result.width() < operands[0].width() ||
-      cannotWrap(operands[0], operation.getOpcode() == Instruction::SExt))
+      operands[0].cannotWrap(operation.getOpcode() == Instruction::SExt))
     return linear(result, operation, operands);
   if (operands[0].width() <= narrowestSpeculation ||
       !llvm::isa<llvm::SExtInst, llvm::ZExtInst>(operation))

@@ -1,11 +1,18 @@
 // A regular address as a few stretches of memory, so that it needs no gather.
 #pragma once
 
-#include "compiler/cpu/widen/access.h"
+#include "compiler/cpu/analysis/shape.h"
 
 #include <vector>
 
 namespace cudaway::compiler::cpu {
+
+/// Each lane moves `components` elements, at an address of this shape.
+struct Footprint {
+  Shape shape;
+  unsigned elementBytes;
+  unsigned components;
+};
 
 /// The elements that a group of lanes touches, and those between them.
 struct Run {
@@ -22,12 +29,13 @@ struct Run {
 
   [[nodiscard]] bool isBroadcast() const;
   [[nodiscard]] bool hasHoles() const;
+  [[nodiscard]] bool isPlain() const { return isBroadcast() || (isDistinct && !hasHoles()); }
 };
 
 /// None where the lanes lie too far apart.
-std::vector<Run> findRuns(const Access& access);
+std::vector<Run> findRuns(const Footprint& footprint);
 
-/// For `length` elements from the start of `run`, whether a running lane owns it.
-llvm::Value* elementConditions(Access& access, const Run& run, unsigned length);
+/// The same for a load, which also gains from runs of a few lanes, as in an array of records.
+std::vector<Run> findRunsToLoad(const Footprint& footprint);
 
 } // namespace cudaway::compiler::cpu
