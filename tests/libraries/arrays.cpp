@@ -169,10 +169,11 @@ Dense Dense::operated(int operation) const {
 
 Dense operator*(const Dense& a, const Dense& b) {
   return {a.rows, b.columns, [&](int row, int column) {
-            Number sum = 0;
+            // A long sum in doubles would stray further than the routines that it checks.
+            std::complex<long double> sum = 0;
             for (int inner = 0; inner < a.columns; ++inner)
               sum += a(row, inner) * b(inner, column);
-            return sum;
+            return Number(sum);
           }};
 }
 
