@@ -1,6 +1,7 @@
 // Vector accesses must touch just what their running lanes would.
 #include "managed.h"
 
+#include <array>
 #include <cstdint>
 #include <sys/mman.h>
 
@@ -175,14 +176,14 @@ TEST(Edges, ZeroDivisorsInIdleLanesDoNotTrap) {
             }));
 }
 
-__global__ void addRowNumberToSum(const float* __restrict__ in, float* __restrict__ out,
-                                  int count) {
+__global__ void addRowNumberToSum(const float* __restrict__ in, float* __restrict__ out, int count,
+                                  unsigned writers) {
   float sum = 0;
   for (int index = threadIdx.x; index < count; index += 32)
     sum += in[index];
   for (int distance = 16; distance != 0; distance /= 2)
     sum += __shfl_xor_sync(~0U, sum, distance);
-  if (threadIdx.x == 0)
+  if (threadIdx.x < writers)
     out[blockIdx.x] = sum + blockIdx.x;
 }
 
@@ -213,10 +214,11 @@ TEST(Edges, TwoReductionsMayShareTheirMemoryWithoutABarrierBetween) {
 
 TEST(Edges, AReductionThatOverwritesItsCommonInputReadsWhatWasThereBefore) {
   // The last has more stores than one worker's log holds.
-  for (const auto [offset, rows] : {std::pair(0, 200), {40, 200}, {40, 300'000}}) {
+  for (const auto [offset, rows, writers] :
+       {std::array{0, 200, 1}, {40, 200, 1}, {40, 100'000, 32}}) {
     const Managed<float> data(rows);
     data.get()[offset + 7] = 1000;
-    addRowNumberToSum<<<rows, 32>>>(data.get() + offset, data.get(), 100);
+    addRowNumberToSum<<<rows, 32>>>(data.get() + offset, data.get(), 100, writers);
     EXPECT_EQ(data.result(), tabulate(rows, [](int row) { return 1000.0F + row; }));
   }
 }

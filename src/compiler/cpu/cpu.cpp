@@ -36,8 +36,8 @@ constexpr const char* warpPasses =
     "always-inline,globaldce,function(early-cse,instcombine<no-verify-fixpoint>,simplifycfg,"
     "loop-simplify,loop-mssa(licm),early-cse<memssa>,adce,simplifycfg)";
 
-/// These passes take a tenth of the time and gain a warp nothing. Those that move code also keep
-/// vectors alive for longer, and a few vectors fill all registers.
+/// These passes take a tenth of the time and gain most warps nothing. Those that move code also
+/// keep vectors alive for longer, and a few vectors fill all registers.
 constexpr auto sparedPasses = std::to_array<LlvmOptions::Setting>({
     {"instcombine-code-sinking", false},
     {"disable-lsr", true},
