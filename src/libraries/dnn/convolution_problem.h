@@ -1,0 +1,53 @@
+// What a convolution and its gradients are asked to do. Kernels include this file too.
+#pragma once
+
+#include "libraries/dnn/tensor.h"
+
+namespace cudaway::libraries::dnn {
+
+constexpr int maxSpatialRank = 3;
+
+/// How the filter moves along one spatial axis.
+struct Sweep {
+  Size stride = 1;
+  Size dilation = 1;
+  Size paddingBefore = 0;
+  Size paddingAfter = 0;
+};
+
+/// The three tensors have one rank, from 3 to 5, and any strides. They are all double, or else each
+/// is float, half or bfloat16, with sums in float.
+struct Convolution {
+  Tensor input;                      ///< Batch, channels, space.
+  Tensor filter;                     ///< Output channels, input channels of one group, space.
+  Tensor output;                     ///< Batch, output channels, space.
+  Sweep sweeps[maxSpatialRank] = {}; ///< For the spatial axes, in their order.
+  Size groups = 1;
+  bool flipsFilter = false; ///< A true convolution, and not a cross-correlation.
+
+  [[nodiscard]] constexpr int spatialRank() const { return input.rank - 2; }
+};
+
+/// The activations that are fused: none (the default), and plain, clipped and leaky ReLU.
+struct Rectifier {
+  double lower = -__builtin_inf();
+  double upper = __builtin_inf();
+  double slopeBelow = 0; ///< Below `lower`, x becomes lower + slopeBelow (x - lower).
+  bool keepsNan = true;  ///< Or else a NaN becomes `lower`.
+
+  [[nodiscard]] constexpr bool isIdentity() const {
+    return lower == -__builtin_inf() && upper == __builtin_inf();
+  }
+};
+
+/// result = rectifier(alpha sums + beta residual + bias), rounded once.
+struct ConvolutionTail {
+  Blend blend = {};
+  /// It has the result's extents, and may be the result. Without data, it is the result.
+  Tensor residual = {};
+  /// One number for each channel of the result, along axis 1. Without data, there is none.
+  Tensor bias = {};
+  Rectifier rectifier = {};
+};
+
+} // namespace cudaway::libraries::dnn
