@@ -23,6 +23,7 @@ if(NOT TARGET fmt::fmt)
   find_package(fmt REQUIRED)
 endif()
 find_package(Threads REQUIRED)
+include(${CMAKE_CURRENT_LIST_DIR}/self_contained.cmake)
 
 # cudaway_layer(NAME [RECURSE] [WITHOUT folder] [USES target...])
 # The static library cudaway_NAME, from this folder's sources but main.cpp, linked only to what it

@@ -16,8 +16,10 @@ target_include_directories(cudaway_emulator PRIVATE ${PROJECT_SOURCE_DIR})
 target_compile_options(cudaway_emulator PRIVATE -ffp-contract=off -fno-math-errno)
 target_precompile_headers(cudaway_emulator PRIVATE
   <algorithm> <cmath> <condition_variable> <fmt/core.h> <functional> <map> <memory> <span> <vector>)
-target_link_libraries(cudaway_emulator PRIVATE cudaway_abi cudaway_support cudaway_system)
-target_link_options(cudaway_emulator PRIVATE LINKER:--no-undefined LINKER:-z,nodelete)
+target_link_libraries(cudaway_emulator PRIVATE cudaway_abi cudaway_support cudaway_system
+                      cudaway_self_contained)
+target_link_options(cudaway_emulator PRIVATE
+  LINKER:--no-undefined,--as-needed,-Bsymbolic,--exclude-libs,ALL,-z,nodelete)
 set_target_properties(cudaway_emulator PROPERTIES
   OUTPUT_NAME amdhip64 LIBRARY_OUTPUT_DIRECTORY ${emulator_dir})
 add_dependencies(cudaway_emulator cudaway-decode)

@@ -64,7 +64,7 @@ LEFT_OUT_ON_WINDOWS = [
 # The first pattern that matches counts. A text in place of the flags says why there are none.
 ROWS: dict[str, list[str] | str] = {
     "bundle/loader/*": "scripts/lint reads it in the tree that its test builds",
-    "cmake/windows/fmt.cpp": "it only includes fmt's source",
+    "cmake/fmt.cpp": "it only includes fmt's source",
     "src/cc/libclc_corrections.h": "it is OpenCL C",
     "tests/emulator/kernels/*": "it is input for a test",
     "tests/programs/sources/*": "it is input for a test",

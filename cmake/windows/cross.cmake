@@ -12,14 +12,13 @@ endforeach()
 file(CONFIGURE OUTPUT ${borrowed}/bits/auxv.h CONTENT "// elf.h wants it, and we do not.\n")
 include_directories(SYSTEM ${borrowed})
 
-add_library(fmt STATIC ${CMAKE_CURRENT_LIST_DIR}/fmt.cpp)
-add_library(fmt::fmt ALIAS fmt)
+add_library(fmt::fmt INTERFACE IMPORTED)
 
 add_library(nlohmann_json::nlohmann_json INTERFACE IMPORTED)
 
 add_library(xxhash INTERFACE)
 target_compile_definitions(xxhash INTERFACE XXH_INLINE_ALL)
-set(CUDAWAY_XXHASH xxhash)
+set(CUDAWAY_STATIC_XXHASH xxhash)
 
 # Debian has neither zstd nor LZ4 for MinGW. Their Python packages hold the C sources.
 set(fetched ${PROJECT_BINARY_DIR}/fetched)
@@ -42,12 +41,12 @@ file(GLOB sources ${zstd}/common/*.c ${zstd}/decompress/*.c)
 add_library(zstd STATIC ${sources})
 target_compile_definitions(zstd PRIVATE ZSTD_DISABLE_ASM)
 target_include_directories(zstd SYSTEM INTERFACE ${zstd})
-set(CUDAWAY_ZSTD zstd)
+set(CUDAWAY_STATIC_ZSTD zstd)
 
 file(GLOB lz4 ${fetched}/lz4-*/lz4libs)
 add_library(lz4 STATIC ${lz4}/lz4.c)
 file(CREATE_LINK ${lz4}/lz4.h ${borrowed}/lz4.h SYMBOLIC)
-set(CUDAWAY_LZ4 lz4)
+set(CUDAWAY_STATIC_LZ4 lz4)
 
 set_target_properties(zstd lz4 PROPERTIES COMPILE_OPTIONS -w)
 

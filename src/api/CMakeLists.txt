@@ -5,7 +5,7 @@ add_subdirectory(common)
 # lib/cudaway/libOUTPUT.so.VERSION, which exports the symbols that start with PREFIX or __PREFIX.
 function(cudaway_shim name output version prefix symbol_version)
   add_library(${name} SHARED ${ARGN})
-  target_link_libraries(${name} PRIVATE cudaway_api)
+  target_link_libraries(${name} PRIVATE cudaway_api cudaway_self_contained)
   if(WIN32)
     cudaway_shim_dll(${name} ${output} ${version} ${prefix})
     return()

@@ -1,1 +1,1 @@
-cudaway_layer(support USES fmt::fmt)
+cudaway_layer(support USES cudaway_fmt)

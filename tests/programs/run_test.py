@@ -1,10 +1,11 @@
 """`cudaway run` as a way to start programs, and its mapping of library names."""
 
+import re
 import signal
 import subprocess
 import unittest
 
-from harness import CUDAWAY, PROGRAMS, PYTHON, RUN, SUM, ProgramTest
+from harness import BUILD, CUDAWAY, PROGRAMS, PYTHON, RUN, SUM, ProgramTest
 
 COUNT_DEVICES = """
 import ctypes, sys
@@ -101,6 +102,20 @@ class Libraries(ProgramTest):
         script = f"import ctypes; ctypes.CDLL({str(decoy)!r})"
         message = "needs NVIDIA's libnvinfer.so.10, for which CUDAway has no replacement"
         self.assert_refuses(1, message, *RUN, *PYTHON, script)
+
+    def test_no_library_of_ours_forces_another_on_the_program(self):
+        files = [*BUILD.glob("lib/cudaway/lib*.so.*"), BUILD / "lib/libcudaway.so.1"]
+        self.assertGreater(len(files), 20)
+        rows = self.call("readelf", "--dynamic", *files).stdout
+        needed = set(re.findall(r"NEEDED.*\[(.*)\]", rows)) - {file.name for file in files}
+        self.assertEqual(needed, {"ld-linux-x86-64.so.2", "libc.so.6", "libm.so.6"})
+
+    def test_a_program_gets_its_own_standard_library_after_ours_are_loaded(self):
+        own = self.c_library("libstdc++.so.6", "int newer = 15;", "-Wl,-soname,libstdc++.so.6")
+        source = "extern int newer; int get(void) { return newer; }"
+        user = self.c_library("user.so", source, own, "-Wl,-rpath,$ORIGIN")
+        script = COUNT_DEVICES + "print(ctypes.CDLL(sys.argv[2]).get())"
+        self.assert_prints("0 0 1\n15\n", *RUN, *PYTHON, script, "libcuda.so.1", user)
 
 
 if __name__ == "__main__":
