@@ -37,6 +37,8 @@ endfunction()
 # The version scripts do the hiding: a hidden parameter type would hide its entry point too.
 set(CMAKE_CXX_VISIBILITY_PRESET default)
 
+include(placeholders.cmake)
+
 cudaway_shim(cudaway_cuda cuda 1 cu "" cuda/library.cpp cuda/procedures.cpp)
 cudaway_link_name(cudaway_cuda cuda)
 

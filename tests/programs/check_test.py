@@ -53,9 +53,9 @@ class Cuda(CheckTest):
         (file,) = self.check("runs_in_part", self.c_library("gl.so", source, runtime, "-w"))
         self.assertEqual(file["libraries"][0]["missing_functions"], ["cudaGLGetDevices"])
 
-        cudnn = self.c_library("libcudnn.so.9", "", "-Wl,-soname,libcudnn.so.9")
-        (file,) = self.check("fails", self.c_library("net.so", "", "-Wl,--no-as-needed", cudnn))
-        self.assertIn("libcudnn.so.9", file["findings"][0]["message"])
+        absent = self.c_library("libnvinfer.so.10", "", "-Wl,-soname,libnvinfer.so.10")
+        (file,) = self.check("fails", self.c_library("net.so", "", "-Wl,--no-as-needed", absent))
+        self.assertIn("libnvinfer.so.10", file["findings"][0]["message"])
 
     def test_linked_libraries_are_followed_and_lost_ones_named(self):
         shutil.copy(BUILD / "lib/cudaway/libcudart.so.13", self.folder)

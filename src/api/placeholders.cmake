@@ -1,0 +1,27 @@
+# cudaway_placeholder(OUTPUT PREFIX VERSION... [VERSIONED]): a library as common/placeholder.h
+# describes, from OUTPUT/library.cpp. VERSIONED: NVIDIA's symbols carry the soname as their version.
+function(cudaway_placeholder output prefix)
+  cmake_parse_arguments(library VERSIONED "" "" ${ARGN})
+  string(TOLOWER ${output} name)
+  add_library(cudaway_${name} OBJECT ${name}/library.cpp)
+  target_link_libraries(cudaway_${name} PRIVATE cudaway_api cudaway_libraries)
+  target_compile_options(cudaway_${name} PRIVATE -O0)
+  foreach(version IN LISTS library_UNPARSED_ARGUMENTS)
+    set(shim cudaway_${name}${version})
+    set(symbol_version "")
+    if(library_VERSIONED)
+      set(symbol_version lib${output}.so.${version})
+    endif()
+    cudaway_shim(${shim} ${output} ${version} ${prefix} "${symbol_version}" math/version.cpp
+                 $<TARGET_OBJECTS:cudaway_${name}>)
+    target_compile_definitions(${shim} PRIVATE CUDAWAY_LIBRARY="${output}" CUDAWAY_MAJOR=${version})
+  endforeach()
+endfunction()
+
+cudaway_placeholder(cusolver cusolver 11 12 VERSIONED)
+if(NOT WIN32)
+  cudaway_placeholder(cufile cuFile 0)
+  cudaway_placeholder(cupti cupti 12 13 VERSIONED)
+  cudaway_placeholder(cusparseLt cusparseLt 0)
+  cudaway_placeholder(nccl nccl 2)
+endif()
