@@ -2,7 +2,8 @@
 add_subdirectory(common)
 
 # cudaway_shim(NAME OUTPUT VERSION PREFIX SYMBOL_VERSION source...)
-# lib/cudaway/libOUTPUT.so.VERSION, which exports the symbols that start with PREFIX or __PREFIX.
+# lib/cudaway/libOUTPUT.so.VERSION, which exports the symbols that start with PREFIX or __PREFIX,
+# but for those in the list OUTPUTVERSION_lacks.
 function(cudaway_shim name output version prefix symbol_version)
   add_library(${name} SHARED ${ARGN})
   target_link_libraries(${name} PRIVATE cudaway_api cudaway_self_contained)
@@ -11,8 +12,9 @@ function(cudaway_shim name output version prefix symbol_version)
     return()
   endif()
   set(map ${CMAKE_CURRENT_BINARY_DIR}/${name}.map)
+  set(hidden ${${output}${version}_lacks} *)
   file(CONFIGURE OUTPUT ${map}
-       CONTENT "${symbol_version} { global: ${prefix}*; __${prefix}*; local: *; };\n")
+       CONTENT "${symbol_version} { global: ${prefix}*; __${prefix}*; local: ${hidden}; };\n")
   # Programs keep pointers to our functions, so a shim is never unloaded.
   target_link_options(${name} PRIVATE LINKER:--version-script=${map},-soname,lib${output}.so.${version}
                                       LINKER:-Bsymbolic,--no-undefined,--as-needed,-z,nodelete)
@@ -54,11 +56,12 @@ foreach(version 11 12 13)
 endforeach()
 cudaway_link_name(cudaway_cudart13 cudart)
 
-# cudaway_math_shim(OUTPUT VERSION...): a math library from OUTPUT/library.cpp, in each version.
+# cudaway_math_shim(OUTPUT VERSION...): a math library from the sources in OUTPUT/, in each version.
 # Its entry points only check arguments, so a quick build matters more than quick code.
 function(cudaway_math_shim output)
   string(TOLOWER ${output} name)
-  add_library(cudaway_${name} OBJECT ${name}/library.cpp)
+  file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${name}/*.cpp)
+  add_library(cudaway_${name} OBJECT ${sources})
   target_link_libraries(cudaway_${name} PUBLIC cudaway_api cudaway_libraries)
   target_compile_options(cudaway_${name} PRIVATE -O1 -fno-inline-functions)
   foreach(version IN LISTS ARGN)
@@ -77,3 +80,11 @@ cudaway_math_shim(cublasLt 11 12 13)
 cudaway_math_shim(cufft 10 11 12)
 cudaway_math_shim(curand 10)
 cudaway_math_shim(cusparse 12)
+
+include(cudnn/versions.cmake)
+cudaway_math_shim(cudnn 8 9)
+if(NOT WIN32)
+  include(cudnn/parts.cmake)
+  cudaway_cudnn_parts(8)
+  cudaway_cudnn_parts(9)
+endif()

@@ -45,6 +45,8 @@ Format formatOf(cudaDataType type) {
     return formatOf<__nv_bfloat16, float>(0x1p-10);
   case CUDA_R_8I:
     return formatOf<std::int8_t>(0);
+  case CUDA_R_8U:
+    return formatOf<std::uint8_t, int>(0);
   case CUDA_R_32I:
     return formatOf<std::int32_t>(0);
   case CUDA_R_64I:

@@ -1,15 +1,31 @@
 #include "api/common/entry.h"
 
 #include "api/common/errors.h"
-#include "support/error.h"
+#include "api/common/failures.h"
 #include "support/log.h"
 
+#include <cstdio>
+
 namespace cudaway::api {
+namespace {
+
+void keepFailure(const char* symbol, const Error& error) {
+  const ErrorRow* row = errorNumbered(static_cast<int>(error.status()));
+  const char* cause = *error.what() == '\0' && row != nullptr ? row->text : error.what();
+  std::snprintf(lastFailure.data(), lastFailure.size(), "%s: %s", symbol, cause);
+}
+
+} // namespace
 
 Status statusOfException(const char* symbol) noexcept {
   try {
     throw;
+  } catch (const Refusal& refusal) {
+    keepFailure(symbol, refusal);
+    trace("api", "{}", lastFailure.data());
+    return refusal.status();
   } catch (const Error& error) {
+    keepFailure(symbol, error);
     if (*error.what() != '\0')
       report("{}", error.what());
     return error.status();
@@ -28,7 +44,7 @@ int finishCall(const char* symbol, Status status) noexcept {
   const int code = status == Status::Success ? 0 : codeOf(status);
   if (isTraced) [[unlikely]] {
     const ErrorRow* row = errorNumbered(static_cast<int>(status));
-    report("{}: {}", symbol, row != nullptr ? row->text : "unknown error");
+    report("{}: {}", symbol, row != nullptr ? row->text : fmt::format("status {}", code));
   }
   return code;
 }
@@ -36,6 +52,7 @@ int finishCall(const char* symbol, Status status) noexcept {
 int refuseCall(const char* symbol, std::atomic_flag& hasTold) noexcept {
   if (!hasTold.test_and_set())
     report("{} is not supported", symbol);
+  keepFailure(symbol, Error(Status::NotSupported));
   return finishCall(symbol, Status::NotSupported);
 }
 

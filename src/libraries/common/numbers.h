@@ -21,6 +21,8 @@ enum class Type : std::uint8_t {
   Int8,
   Int32,
   Int64,
+  Uint8,
+  Boolean, ///< A byte that holds 0 or 1.
 };
 
 constexpr Size bytesOf(Type type) {
@@ -115,6 +117,9 @@ constexpr ComplexDouble widened(const void* number, Type type) {
             0};
   case Type::Int8:
     return real(std::int8_t{});
+  case Type::Uint8:
+  case Type::Boolean:
+    return real(std::uint8_t{});
   case Type::Int32:
     return real(std::int32_t{});
   default:

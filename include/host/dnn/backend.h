@@ -1,0 +1,4 @@
+// cuDNN's backend graph API.
+#pragma once
+
+#include "types.h"

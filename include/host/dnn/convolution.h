@@ -1,0 +1,4 @@
+// cuDNN's convolutions.
+#pragma once
+
+#include "types.h"

@@ -1,0 +1,4 @@
+// cuDNN's normalizations.
+#pragma once
+
+#include "types.h"

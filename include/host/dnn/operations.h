@@ -1,0 +1,4 @@
+// cuDNN's operations on tensors.
+#pragma once
+
+#include "types.h"

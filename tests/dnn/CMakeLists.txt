@@ -1,0 +1,11 @@
+cudaway_unit_tests(dnn cudaway_cudart13 cudaway_cudnn9)
+set(helpers tensors.cpp ../libraries/arrays.cpp)
+target_sources(dnn_tests PRIVATE ${helpers})
+set_source_files_properties(${helpers} PROPERTIES COMPILE_OPTIONS -O1 SKIP_PRECOMPILE_HEADERS ON)
+target_include_directories(dnn_tests SYSTEM PRIVATE ${PROJECT_SOURCE_DIR}/include)
+add_dependencies(dnn_tests cudaway-compile cudaway_emulator)
+
+set(cache CUDAWAY_CACHE_DIR=${CMAKE_CURRENT_BINARY_DIR}/cache)
+set_tests_properties(dnn PROPERTIES ENVIRONMENT "CUDAWAY_DEVICE=cpu;${cache}")
+add_test(NAME dnn_emulated COMMAND dnn_tests --gtest_brief=1)
+set_tests_properties(dnn_emulated PROPERTIES ENVIRONMENT "CUDAWAY_DEVICE=emulated:gfx1010;${cache}")
