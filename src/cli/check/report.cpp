@@ -2,6 +2,7 @@
 #include "cli/check/report.h"
 
 #include "abi/amd_gpus.h"
+#include "abi/known_packages.h"
 #include "cli/check/libraries.h"
 #include "inspect/walk.h"
 
@@ -160,6 +161,25 @@ void judgeAmdCode(std::vector<FileReport>& files, const abi::Target& target) {
   }
 }
 
+/// Nobody builds a published package again, so one finding names the build to install.
+void adviseOnPackages(std::vector<FileReport>& files) {
+  const auto folderOf = [](const FileReport& file) {
+    return std::filesystem::path(file.name).parent_path();
+  };
+  for (const FileReport& main : files) {
+    const abi::KnownPackage* package = abi::packageWithKernelsIn(main.name);
+    if (package == nullptr || main.kernels.modulesWithoutPtx == 0)
+      continue;
+    const bool isAdvised = main.kernels.modulesWithPtx == 0;
+    for (FileReport& file : files)
+      for (Finding& finding : file.findings)
+        if (finding.id == "no-ptx" && folderOf(file) == folderOf(main))
+          finding.cure = isAdvised && &file == &main
+                             ? fmt::format("{}: `{}`", package->fault, package->installation)
+                             : "";
+  }
+}
+
 Verdict verdictOn(const std::vector<FileReport>& files) {
   constexpr Verdict bySeverity[] = {Verdict::Runs, Verdict::RunsInPart, Verdict::Fails};
   Verdict verdict = Verdict::NoGpuCode;
@@ -185,6 +205,7 @@ Report examine(const std::string& path, const abi::Target& target, std::uint32_t
       report.files.push_back(std::move(file));
   });
   judgeAmdCode(report.files, target);
+  adviseOnPackages(report.files);
   report.verdict = verdictOn(report.files);
   return report;
 }

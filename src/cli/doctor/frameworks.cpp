@@ -1,6 +1,7 @@
 // PyTorch and ONNX Runtime on the cards that their usual ROCm builds leave out. docs/frameworks.md
 // has the sources.
 #include "abi/amd_gpus.h"
+#include "abi/known_packages.h"
 #include "cli/doctor/steps.h"
 
 namespace cudaway::cli::doctor {
@@ -45,15 +46,24 @@ void adviseOnFrameworks(Report& report) {
   const abi::AmdGpu* gpu = first == nullptr ? nullptr : abi::findAmdGpu(first->processor);
   if (gpu == nullptr || std::ranges::count(officiallyServed, gpu->processor) != 0)
     return;
-  report.findings.push_back({Severity::Note, "pytorch", adviceOnPyTorch(*gpu),
-                             installationOfBuild(first->processor, "torch")});
+  // We have run neither framework's CUDA build on Windows.
+  const bool isWindows = report.isOn(Kind::Windows);
+  const auto cureFor = [&](const abi::KnownPackage& package) {
+    return fmt::format("`{}`, and start Python with `cudaway run`", package.installation);
+  };
+  const std::string fromAmd = installationOfBuild(first->processor, "torch");
+  const bool isAdvised = std::ranges::any_of(report.findings, [](const Finding& finding) {
+    return finding.cure.find(abi::pyTorch.installation) != std::string::npos;
+  });
+  report.findings.push_back(
+      {Severity::Note, "pytorch", adviceOnPyTorch(*gpu),
+       isWindows || isAdvised ? fromAmd : cureFor(abi::pyTorch) + "; or " + fromAmd});
   report.findings.push_back(
       {Severity::Note, "onnx-runtime",
        fmt::format("ONNX Runtime has had no ROCm provider since 1.23, and its MIGraphX provider is "
                    "for the cards on AMD's support list, which may leave out {}",
                    gpu->processor),
-       report.isOn(Kind::Windows) ? "`pip install onnxruntime-directml`"
-                                  : "use its CPU provider: `pip install onnxruntime`"});
+       isWindows ? "`pip install onnxruntime-directml`" : cureFor(abi::onnxRuntime)});
 }
 
 } // namespace cudaway::cli::doctor

@@ -44,6 +44,7 @@ Report examine(const std::filesystem::path& root) {
   report.device = isGpuReachable && hasRuntime ? "amd" : "cpu";
   examineOverrides(report);
   examineComponents(report);
+  examinePackages(report);
   adviseOnFrameworks(report);
   adviseOnSystem(report);
   return report;

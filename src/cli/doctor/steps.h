@@ -17,6 +17,7 @@ bool examineGpus(Report& report);
 bool judgeRuntimes(Report& report, bool isGpuReachable);
 void examineOverrides(Report& report);
 void examineComponents(Report& report);
+void examinePackages(Report& report);
 void adviseOnFrameworks(Report& report);
 
 /// The command that installs AMD's build of a Python `package` for this processor, if there is one.

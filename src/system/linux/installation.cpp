@@ -2,6 +2,7 @@
 
 #include <dlfcn.h>
 #include <link.h>
+#include <span>
 
 namespace cudaway::system {
 namespace {
@@ -41,6 +42,25 @@ std::filesystem::path installedPart(const std::filesystem::path& name) {
     if (std::filesystem::is_directory(parts, ignored))
       return parts / name;
   return folder.parent_path() / "lib/cudaway" / name;
+}
+
+std::filesystem::path libraryHolding(const void* address) {
+  struct Search {
+    std::uintptr_t address;
+    const char* path;
+  } search = {reinterpret_cast<std::uintptr_t>(address), ""};
+  // Unlike dladdr, this does not wait for a library's constructor, which may be waiting for us.
+  dl_iterate_phdr(
+      [](dl_phdr_info* object, std::size_t, void* data) {
+        Search& search = *static_cast<Search*>(data);
+        for (const ElfW(Phdr) & segment : std::span(object->dlpi_phdr, object->dlpi_phnum))
+          if (segment.p_type == PT_LOAD &&
+              search.address - object->dlpi_addr - segment.p_vaddr < segment.p_memsz)
+            search.path = object->dlpi_name;
+        return 0;
+      },
+      &search);
+  return search.path;
 }
 
 } // namespace cudaway::system

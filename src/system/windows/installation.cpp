@@ -24,6 +24,14 @@ std::filesystem::path installedPart(const std::filesystem::path& name) {
   return folder.parent_path() / "lib" / "cudaway" / name;
 }
 
+std::filesystem::path libraryHolding(const void* address) {
+  HMODULE module = nullptr;
+  GetModuleHandleExW(GET_MODULE_HANDLE_EX_FLAG_FROM_ADDRESS |
+                         GET_MODULE_HANDLE_EX_FLAG_UNCHANGED_REFCOUNT,
+                     static_cast<const wchar_t*>(address), &module);
+  return module == nullptr ? std::filesystem::path() : std::filesystem::path(pathOfModule(module));
+}
+
 } // namespace cudaway::system
 
 /// Programs keep pointers to our functions, and our threads run on, so none of our DLLs may go.
