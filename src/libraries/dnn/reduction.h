@@ -1,0 +1,14 @@
+// Sums, products and extremes along any axes of a tensor.
+#pragma once
+
+#include "libraries/common/work.h"
+#include "libraries/dnn/reduction_problem.h"
+
+namespace cudaway::libraries::dnn {
+
+/// Fails with `Status::InvalidValue` where the operands do not fit each other. It reads no address.
+void check(const Reduction& problem);
+/// The result is the same from run to run. Scratch memory comes from the stream.
+void reduce(Stream& stream, const Reduction& problem);
+
+} // namespace cudaway::libraries::dnn
