@@ -13,6 +13,15 @@ struct Sweep {
   Size dilation = 1;
   Size paddingBefore = 0;
   Size paddingAfter = 0;
+
+  /// How many elements of the input a filter with so many taps spans.
+  [[nodiscard]] constexpr Size reachOf(Size taps) const { return (taps - 1) * dilation + 1; }
+
+  /// How many places it takes in an input of `extent`.
+  [[nodiscard]] constexpr Size placesIn(Size extent, Size taps) const {
+    const Size room = extent + paddingBefore + paddingAfter - reachOf(taps);
+    return room < 0 ? 0 : room / stride + 1;
+  }
 };
 
 /// The three tensors have one rank, from 3 to 5, and any strides. They are all double, or else each
