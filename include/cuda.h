@@ -18,3 +18,7 @@
 #include "host/driver/pools.h"
 #include "host/driver/streams.h"
 #include "host/driver/virtual_memory.h"
+
+#ifdef __CUDACC_RTC__
+#include <stdint.h> // The declarations above need it, and NVRTC takes it only when asked.
+#endif

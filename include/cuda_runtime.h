@@ -12,5 +12,7 @@
 #include "device/all.h"
 #endif
 
+#ifndef __CUDACC_RTC__
 #include "cuda_runtime_overloads.h"
+#endif
 #include "vector_functions.h"

@@ -20,6 +20,12 @@ typedef enum {
   NVRTC_ERROR_NO_LOWERED_NAMES_BEFORE_COMPILATION = 9,
   NVRTC_ERROR_NAME_EXPRESSION_NOT_VALID = 10,
   NVRTC_ERROR_INTERNAL_ERROR = 11,
+  NVRTC_ERROR_TIME_FILE_WRITE_FAILED = 12,
+  NVRTC_ERROR_NO_PCH_CREATE_ATTEMPTED = 13,
+  NVRTC_ERROR_PCH_CREATE_HEAP_EXHAUSTED = 14,
+  NVRTC_ERROR_PCH_CREATE = 15,
+  NVRTC_ERROR_CANCELLED = 16,
+  NVRTC_ERROR_TIME_TRACE_FILE_WRITE_FAILED = 17,
 } nvrtcResult;
 
 typedef struct _nvrtcProgram* nvrtcProgram;
@@ -38,13 +44,16 @@ nvrtcResult nvrtcCompileProgram(nvrtcProgram program, int count, const char* con
 nvrtcResult nvrtcGetLoweredName(nvrtcProgram program, const char* expression, const char** name);
 nvrtcResult nvrtcGetProgramLogSize(nvrtcProgram program, size_t* bytes);
 nvrtcResult nvrtcGetProgramLog(nvrtcProgram program, char* log);
+nvrtcResult nvrtcGetPCHCreateStatus(nvrtcProgram program);
 
-// All three forms are PTX, which CUDAway's driver and nvJitLink take for any of them.
+// All these forms are PTX, which CUDAway's driver and nvJitLink take for any of them.
 nvrtcResult nvrtcGetPTXSize(nvrtcProgram program, size_t* bytes);
 nvrtcResult nvrtcGetPTX(nvrtcProgram program, char* ptx);
 nvrtcResult nvrtcGetCUBINSize(nvrtcProgram program, size_t* bytes);
 nvrtcResult nvrtcGetCUBIN(nvrtcProgram program, char* image);
 nvrtcResult nvrtcGetLTOIRSize(nvrtcProgram program, size_t* bytes);
 nvrtcResult nvrtcGetLTOIR(nvrtcProgram program, char* image);
+nvrtcResult nvrtcGetNVVMSize(nvrtcProgram program, size_t* bytes);
+nvrtcResult nvrtcGetNVVM(nvrtcProgram program, char* image);
 
 CUDAWAY_C_END

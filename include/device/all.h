@@ -2,6 +2,9 @@
 #pragma once
 #pragma clang system_header
 
+#ifdef __CUDACC_RTC__
+#include "rtc/library.h"
+#else
 // Clang's own header declares the device's math overloads. They must come before <cmath>, which
 // would otherwise claim the names for both sides.
 #include <__clang_cuda_math_forward_declares.h>
@@ -16,8 +19,10 @@
 #include <math.h>
 #include <utility>
 
-#include "atomics.h"
 #include "c_library.h"
+#endif
+
+#include "atomics.h"
 #include "conversions.h"
 #include "grid.h"
 #include "integers.h"
@@ -31,6 +36,6 @@
 #include "textures.h"
 #include "warp.h"
 
-#ifdef __CUDACC_RDC__
+#if defined(__CUDACC_RDC__) && !defined(__CUDACC_RTC__)
 #include "linking.h"
 #endif

@@ -1,4 +1,4 @@
-// The part of the C library that device code has.
+// Joins the device's part of the C library to the host's headers.
 #pragma once
 
 #include <assert.h>
@@ -7,26 +7,14 @@
 #include <string.h>
 #include <time.h>
 
-extern "C" {
-__device__ int printf(const char* format, ...);
-__device__ void __assertfail(const char* condition, const char* file, unsigned line,
-                             const char* function, size_t characterSize);
+#include "c_functions.h"
 
+extern "C" {
 // glibc's assert macro calls this.
 CUDAWAY_DEVICE void __assert_fail(const char* condition, const char* file, unsigned line,
                                   const char* function) {
   __assertfail(condition, file, line, function, sizeof(char));
 }
-}
-
-CUDAWAY_DEVICE void* memcpy(void* to, const void* from, size_t bytes) {
-  return __builtin_memcpy(to, from, bytes);
-}
-CUDAWAY_DEVICE void* memset(void* to, int value, size_t bytes) {
-  return __builtin_memset(to, value, bytes);
-}
-CUDAWAY_DEVICE clock_t clock() {
-  return __nvvm_read_ptx_sreg_clock64();
 }
 
 // A using-declaration takes only the overloads that it has seen, and <cstdlib> came before ours.

@@ -3,6 +3,9 @@
 
 #include "../cuda_runtime_api.h"
 
+#ifdef __CUDACC_RTC__
+#include "rtc/place.h"
+#else
 #include <__clang_cuda_builtin_vars.h>
 
 // Clang's header defines threadIdx and its kin, and leaves their conversions to us.
@@ -22,6 +25,7 @@ CUDAWAY_CONVERSIONS(__cuda_builtin_gridDim_t)
 // Clang turns <<<...>>> into a call of this.
 extern "C" unsigned __cudaPushCallConfiguration(dim3 grid, dim3 block, size_t sharedBytes = 0,
                                                 cudaStream_t stream = 0);
+#endif
 
 // __syncthreads itself is built into Clang.
 CUDAWAY_DEVICE int __syncthreads_count(int predicate) {
@@ -32,6 +36,13 @@ CUDAWAY_DEVICE int __syncthreads_and(int predicate) {
 }
 CUDAWAY_DEVICE int __syncthreads_or(int predicate) {
   return __nvvm_bar0_or(predicate);
+}
+
+CUDAWAY_DEVICE void __barrier_sync(unsigned barrier) {
+  asm volatile("barrier.sync %0;" : : "r"(barrier) : "memory");
+}
+CUDAWAY_DEVICE void __barrier_sync_count(unsigned barrier, unsigned threads) {
+  asm volatile("barrier.sync %0, %1;" : : "r"(barrier), "r"(threads) : "memory");
 }
 
 CUDAWAY_DEVICE void __threadfence_block() {

@@ -2,9 +2,7 @@
 // and from C++20 on, <cmath> includes it.
 #pragma once
 
-#include <stddef.h>
-
 extern "C" {
-__device__ void* malloc(size_t bytes) __attribute__((nothrow, malloc));
+__device__ void* malloc(__SIZE_TYPE__ bytes) __attribute__((nothrow, malloc));
 __device__ void free(void* memory) __attribute__((nothrow));
 }

@@ -1,6 +1,8 @@
 // The math functions that are an instruction or two, and the fast approximations of others.
 #pragma once
 
+#include "constants.h"
+
 #define CUDAWAY_BASIC_MATH(Real, f)                                                                \
   CUDAWAY_DEVICE Real fabs##f(Real x) {                                                            \
     return __builtin_fabs##f(x);                                                                   \
@@ -95,19 +97,19 @@ CUDAWAY_DEVICE float fdividef(float x, float y) {
   return x / y;
 }
 CUDAWAY_DEVICE float __expf(float x) {
-  return __nvvm_ex2_approx_f(x * float(M_LOG2E));
+  return __nvvm_ex2_approx_f(x * float(__cudaway::log2OfE));
 }
 CUDAWAY_DEVICE float __exp10f(float x) {
-  return __nvvm_ex2_approx_f(x * float(M_LN10 / M_LN2));
+  return __nvvm_ex2_approx_f(x * float(__cudaway::lnTen / __cudaway::lnTwo));
 }
 CUDAWAY_DEVICE float __log2f(float x) {
   return __nvvm_lg2_approx_f(x);
 }
 CUDAWAY_DEVICE float __logf(float x) {
-  return __log2f(x) * float(M_LN2);
+  return __log2f(x) * float(__cudaway::lnTwo);
 }
 CUDAWAY_DEVICE float __log10f(float x) {
-  return __log2f(x) * float(M_LN2 / M_LN10);
+  return __log2f(x) * float(__cudaway::lnTwo / __cudaway::lnTen);
 }
 CUDAWAY_DEVICE float __powf(float x, float y) {
   return __nvvm_ex2_approx_f(y * __log2f(x));

@@ -21,7 +21,7 @@ static __device__ inline Cylinder farCylinder(int order, double x) {
   }
   const double sum = sin(x) + cos(x), difference = sin(x) - cos(x);
   const double cosine = order == 0 ? sum : difference, sine = order == 0 ? difference : -sum;
-  const double scale = M_2_SQRTPI / 2 / sqrt(x);
+  const double scale = twoOverRootOfPi / 2 / sqrt(x);
   return {scale * (p * cosine - q * sine), scale * (p * sine + q * cosine)};
 }
 
@@ -44,18 +44,18 @@ static __device__ inline Cylinder nearCylinder(int order, double x) {
   total += here;
   const double j = (order == 0 ? here : wanted) / total;
   const double logarithm = log(x) - 0.11593151565841245; // log(x / 2) + Euler's constant
-  return {j, M_2_PI * ((logarithm - order) * j + (series - order * here / x) / total)};
+  return {j, twoOverPi * ((logarithm - order) * j + (series - order * here / x) / total)};
 }
 
 /// For order >= 0 and x >= 0. Y is right for order 0 or 1 only.
 static __device__ __attribute__((noinline)) inline Cylinder cylinder(int order, double x) {
-  if (!(x < INFINITY))
+  if (!(x < infinity))
     return x > 0 ? Cylinder{0, 0} : Cylinder{x, x};
   if (x < 1e-9)
     return {order == 1   ? x / 2
             : order > 40 ? 0
-                         : powi(x / 2, order) / tgamma(order + 1.0),
-            order == 0 ? M_2_PI * (log(x) - 0.11593151565841245) : -M_2_PI / x};
+                         : pow(x / 2, double(order)) / tgamma(order + 1.0),
+            order == 0 ? twoOverPi * (log(x) - 0.11593151565841245) : -twoOverPi / x};
   if (x < 25 || order > x)
     return nearCylinder(order, x);
   Cylinder below = farCylinder(0, x), here = order == 0 ? below : farCylinder(1, x);
@@ -78,7 +78,7 @@ static __device__ __attribute__((noinline)) inline double modifiedCylinder(int o
   }
   for (int k = 30; k > 0; --k)
     sum = fma(sum, ((2 * k - 1) * (2 * k - 1) - 4 * order) / (16 * k * half), 1.0);
-  const double size = half > 400 ? INFINITY : sum / sqrt(4 * M_PI * half) * exp(half) * exp(half);
+  const double size = half > 400 ? infinity : sum / sqrt(4 * pi * half) * exp(half) * exp(half);
   return order == 0 ? size : copysign(size, x);
 }
 
@@ -86,15 +86,15 @@ static __device__ __attribute__((noinline)) inline double modifiedCylinder(int o
 
 CUDAWAY_DEVICE double jn(int order, double x) {
   if (order < 0)
-    return NAN;
+    return __cudaway::notANumber;
   return __cudaway::cylinder(order, fabs(x)).j * (order % 2 != 0 ? copysign(1.0, x) : 1);
 }
 CUDAWAY_DEVICE double yn(int order, double x) {
   if (order < 0 || x < 0)
-    return NAN;
+    return __cudaway::notANumber;
   double here = __cudaway::cylinder(min(order, 1), fabs(x)).y;
   double below = order > 1 ? __cudaway::cylinder(0, fabs(x)).y : 0;
-  for (int n = 1; n < order && here > -INFINITY; ++n) {
+  for (int n = 1; n < order && here > -__cudaway::infinity; ++n) {
     const double next = 2 * n / x * here - below;
     below = here;
     here = next;

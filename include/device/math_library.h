@@ -32,7 +32,8 @@
     return ldexp##f(x, exponent);                                                                  \
   }                                                                                                \
   CUDAWAY_DEVICE Real scalbln##f(Real x, long exponent) {                                          \
-    return ldexp##f(x, exponent < INT_MIN ? INT_MIN : exponent > INT_MAX ? INT_MAX : exponent);    \
+    const long limit = __INT_MAX__;                                                                \
+    return ldexp##f(x, exponent < -limit ? -limit : exponent > limit ? limit : exponent);          \
   }                                                                                                \
   CUDAWAY_DEVICE void sincospi##f(Real x, Real* sine, Real* cosine) {                              \
     *sine = sinpi##f(x);                                                                           \

@@ -4,14 +4,12 @@
 #include "integers.h"
 #include "math_tuned.h"
 
-// Clang's overloads of pow for a whole exponent call these.
-CUDAWAY_DEVICE double powi(double x, int exponent) {
-  return pow(x, double(exponent));
-}
-CUDAWAY_DEVICE float powif(float x, int exponent) {
+namespace __cudaway {
+CUDAWAY_DEVICE float wholePower(float x, int exponent) {
   const bool isExact = exponent > -(1 << 24) && exponent < 1 << 24;
-  return isExact ? powf(x, float(exponent)) : float(powi(x, exponent));
+  return isExact ? powf(x, float(exponent)) : float(pow(double(x), double(exponent)));
 }
+} // namespace __cudaway
 
 // Clang's header has the overloads of C89's functions, and those for integers. These are the rest.
 #define CUDAWAY_UNARY(Result, name)                                                                \
@@ -65,9 +63,20 @@ CUDAWAY_DEVICE float remquo(float x, float y, int* quotient) {
   return remquof(x, y, quotient);
 }
 
+#ifdef __CUDACC_RTC__
+#include "rtc/math.h"
+#else
+// Clang's overloads of pow for a whole exponent call these.
+CUDAWAY_DEVICE double powi(double x, int exponent) {
+  return pow(x, double(exponent));
+}
+CUDAWAY_DEVICE float powif(float x, int exponent) {
+  return __cudaway::wholePower(x, exponent);
+}
 #include <__clang_cuda_cmath.h>
+#endif
 
-#if !defined(__GLIBC__) || __GLIBC_MINOR__ < 42
+#if !defined(__CUDACC_RTC__) && (!defined(__GLIBC__) || __GLIBC_MINOR__ < 42)
 static inline float rsqrtf(float x) {
   return 1 / sqrtf(x);
 }

@@ -10,11 +10,11 @@ static __host__ __device__ inline double erfcx(double x) {
     double sum = 1;
     for (int odd = 15; odd > 0; odd -= 2)
       sum = 1 - odd * (0.5 / x / x) * sum;
-    return M_2_SQRTPI / 2 * sum / x;
+    return __cudaway::twoOverRootOfPi / 2 * sum / x;
   }
   const double square = x * x;
-  const double rounded = x < -27 ? INFINITY : exp(square) * erfc(x);
-  return rounded < INFINITY ? fma(rounded, fma(x, x, -square), rounded) : rounded;
+  const double rounded = x < -27 ? __cudaway::infinity : exp(square) * erfc(x);
+  return rounded < __cudaway::infinity ? fma(rounded, fma(x, x, -square), rounded) : rounded;
 }
 
 namespace __cudaway {
@@ -29,18 +29,18 @@ CUDAWAY_ANYWHERE double rootFrom(double x, Step stepAt) {
 
 /// erfinv, for |y| <= 0.5.
 static __host__ __device__ inline double centralInverse(double y) {
-  return rootFrom(y / M_2_SQRTPI * (1 + 0.3 * y * y),
-                  [=](double x) { return (y - erf(x)) * exp(x * x) / M_2_SQRTPI; });
+  return rootFrom(y / twoOverRootOfPi * (1 + 0.3 * y * y),
+                  [=](double x) { return (y - erf(x)) * exp(x * x) / twoOverRootOfPi; });
 }
 
 /// erfcinv, for y <= 0.5. It solves for the logarithm, which is nearly a parabola.
 static __host__ __device__ inline double tailInverse(double y) {
   if (!(y > 0))
-    return y == 0 ? INFINITY : NAN;
+    return y == 0 ? infinity : notANumber;
   const double logarithm = log(y);
-  return rootFrom(sqrt(-logarithm - 0.5 * log(-M_PI * logarithm)), [=](double x) {
+  return rootFrom(sqrt(-logarithm - 0.5 * log(-pi * logarithm)), [=](double x) {
     const double scaled = erfcx(x);
-    return (log(scaled) - fma(x, x, logarithm)) * scaled / M_2_SQRTPI;
+    return (log(scaled) - fma(x, x, logarithm)) * scaled / twoOverRootOfPi;
   });
 }
 
@@ -50,7 +50,7 @@ CUDAWAY_ANYWHERE double length(int count, const Real* parts, bool isInverse) {
   double largest = 0, sum = 0;
   for (int index = 0; index < count; ++index)
     largest = fmax(largest, fabs(double(parts[index])));
-  if (largest == INFINITY)
+  if (largest == infinity)
     return isInverse ? 0 : largest;
   const double scale = largest > 1e100 ? 0x1p-600 : largest < 1e-100 ? 0x1p600 : 1;
   for (int index = 0; index < count; ++index)
@@ -68,12 +68,12 @@ CUDAWAY_ANYWHERE double erfcinv(double y) {
   return y < 0.5 ? __cudaway::tailInverse(y) : erfinv(1 - y);
 }
 CUDAWAY_ANYWHERE double normcdfinv(double p) {
-  return 0 - M_SQRT2 * erfcinv(2 * p);
+  return 0 - __cudaway::rootOfTwo * erfcinv(2 * p);
 }
 CUDAWAY_ANYWHERE double normcdf(double x) {
   // In the tail, erfc magnifies the rounding of its argument by twice that argument.
-  const double high = -x * M_SQRT1_2;
-  const double low = fma(-x, M_SQRT1_2, -high) + x * 4.8336466567264565e-17;
+  const double high = -x * __cudaway::rootOfHalf;
+  const double low = fma(-x, __cudaway::rootOfHalf, -high) + x * 4.8336466567264565e-17;
   return erfc(high) * (high > 0.5 && high < 30 ? 0.5 - (high + 0.25 / high) * low : 0.5);
 }
 CUDAWAY_ANYWHERE double rcbrt(double x) {

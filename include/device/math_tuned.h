@@ -40,7 +40,7 @@ CUDAWAY_DEVICE float timesPowerOfTwo(float x, int exponent) {
 
 CUDAWAY_DEVICE float exponential(float x) {
   x = limited(x, -104, 89);
-  const Whole n = roundedProduct(x, float(M_LOG2E));
+  const Whole n = roundedProduct(x, float(log2OfE));
   const float r = fmaf(n.real, 1.90465421e-9f, fmaf(n.real, -0.693147182f, x)); // |r| < 0.347
   return timesPowerOfTwo(polynomial(r, 1.0f, 1.0f, 0.49999994f, 0.166665211f, 0.0416682623f,
                                     0.00836867187f, 0.00138209644f),
@@ -50,15 +50,15 @@ CUDAWAY_DEVICE float exponential(float x) {
 CUDAWAY_DEVICE float logarithm(float x) {
   const bool isTiny = x < __FLT_MIN__;
   const unsigned bits = __float_as_uint(isTiny ? x * 8388608.0f : x);
-  const unsigned scale = (bits - __float_as_uint(float(M_SQRT1_2))) & 0xff800000;
+  const unsigned scale = (bits - __float_as_uint(float(rootOfHalf))) & 0xff800000;
   const float f = __uint_as_float(bits - scale) - 1; // -0.293 < f < 0.415
   const float exponent = float((int(scale) >> 23) - (isTiny ? 23 : 0));
   const float curve =
       polynomial(f, -0.499999881f, 0.333333254f, -0.250016093f, 0.200020134f, -0.166084304f,
                  0.141805962f, -0.132475004f, 0.129147291f, -0.0762317032f);
-  const float result = fmaf(exponent, float(M_LN2), fmaf(curve * f, f, f));
-  const float special = x == 0 ? -INFINITY : x > 0 ? x : NAN;
-  return x > 0 && x < INFINITY ? result : special;
+  const float result = fmaf(exponent, float(lnTwo), fmaf(curve * f, f, f));
+  const float special = x == 0 ? -infinity : x > 0 ? x : notANumber;
+  return x > 0 && x < infinity ? result : special;
 }
 
 static __device__ __attribute__((noinline, cold, const)) inline float farSine(float x, int turns) {
@@ -70,7 +70,7 @@ CUDAWAY_DEVICE float sine(float x, int quarterTurns) {
   // Three floats hold enough of pi/2 up to here.
   if (fabsf(x) > 65536)
     return farSine(x, quarterTurns);
-  const Whole n = roundedProduct(x, float(M_2_PI));
+  const Whole n = roundedProduct(x, float(twoOverPi));
   const float r = fmaf(n.real, 1.7151245e-15f,
                        fmaf(n.real, 4.37113883e-8f, fmaf(n.real, -1.57079637f, x))); // |r| < 0.8
   const float square = r * r;

@@ -4,8 +4,6 @@
 
 #include "grid.h"
 
-#include <type_traits>
-
 enum {
   __NV_ATOMIC_RELAXED,
   __NV_ATOMIC_CONSUME,
@@ -55,7 +53,7 @@ struct Ordered {
 } // namespace cudaway_atomics
 
 // The type comes from the address alone.
-#define CUDAWAY_VALUE typename std::remove_cv<T>::type
+#define CUDAWAY_VALUE __remove_cv(T)
 #define CUDAWAY_ORDERED(Result, name, parameters, operation, ...)                                  \
   template <class T>                                                                               \
   CUDAWAY_DEVICE Result __nv_atomic_##name parameters {                                            \

@@ -44,28 +44,28 @@ enum cudaSurfaceBoundaryMode {
     return value;                                                                                  \
   }
 
-namespace cudaway {
+namespace __cudaway {
 CUDAWAY_GEOMETRY(accessRow, "1d", "%6")
 CUDAWAY_GEOMETRY(accessImage, "2d", "%6, %7")
 CUDAWAY_GEOMETRY(accessVolume, "3d", "%6, %7, %8, %8")
 CUDAWAY_GEOMETRY(accessRows, "a1d", "%5, %6")
 CUDAWAY_GEOMETRY(accessImages, "a2d", "%5, %6, %7, %7")
-} // namespace cudaway
+} // namespace __cudaway
 
 #define CUDAWAY_PARAMETERS(...)                                                                    \
   cudaSurfaceObject_t surface, __VA_ARGS__, cudaSurfaceBoundaryMode mode = cudaBoundaryModeTrap
 #define CUDAWAY_SURFACE(name, parameters, access, ...)                                             \
   template <class T>                                                                               \
   CUDAWAY_DEVICE T name##read(CUDAWAY_PARAMETERS parameters) {                                     \
-    return cudaway::access<false>(T(), surface, mode, __VA_ARGS__);                                \
+    return __cudaway::access<false>(T(), surface, mode, __VA_ARGS__);                              \
   }                                                                                                \
   template <class T>                                                                               \
   CUDAWAY_DEVICE void name##read(T* value, CUDAWAY_PARAMETERS parameters) {                        \
-    *value = cudaway::access<false>(T(), surface, mode, __VA_ARGS__);                              \
+    *value = __cudaway::access<false>(T(), surface, mode, __VA_ARGS__);                            \
   }                                                                                                \
   template <class T>                                                                               \
   CUDAWAY_DEVICE void name##write(T value, CUDAWAY_PARAMETERS parameters) {                        \
-    cudaway::access<true>(value, surface, mode, __VA_ARGS__);                                      \
+    __cudaway::access<true>(value, surface, mode, __VA_ARGS__);                                    \
   }
 
 CUDAWAY_SURFACE(surf1D, (int x), accessRow, 0, x)

@@ -1,22 +1,30 @@
 // Reading textures. Each function returns its texel, or stores it through a first argument.
 #pragma once
 
-#include "../host/overloads/channels.h"
+#include "../cuda_runtime_api.h"
 
-namespace cudaway {
+namespace __cudaway {
+
+/// A texel is a number, or a vector of them.
+template <class T, bool = __is_arithmetic(T)>
+struct Channel {
+  enum : unsigned { bytes = sizeof(T) };
+};
+template <class T>
+struct Channel<T, false> : Channel<decltype(T::x)> {};
 
 /// `words` holds a float's bits, or an integer, for each channel.
 template <class T>
 CUDAWAY_DEVICE T texelOf(const unsigned (&words)[4]) {
   T texel;
-  const unsigned bytes = sizeof(typename ChannelsOf<T>::Type);
+  const unsigned bytes = Channel<T>::bytes;
   static_assert(bytes <= 4, "a texture's channels have at most 32 bits");
-  for (int channel = 0; channel < ChannelsOf<T>::count; ++channel)
+  for (unsigned channel = 0; channel < sizeof(T) / bytes; ++channel)
     __builtin_memcpy((char*)&texel + channel * bytes, &words[channel], bytes);
   return texel;
 }
 
-} // namespace cudaway
+} // namespace __cudaway
 
 #define CUDAWAY_LIST(...) __VA_ARGS__
 // In `operands`, %4 is the texture, and the inputs follow.
@@ -24,12 +32,12 @@ CUDAWAY_DEVICE T texelOf(const unsigned (&words)[4]) {
   template <class T>                                                                               \
   CUDAWAY_DEVICE void name(T* texel, cudaTextureObject_t texture, CUDAWAY_LIST parameters) {       \
     CUDAWAY_READ(instruction, operands, __VA_ARGS__);                                              \
-    *texel = cudaway::texelOf<T>(words);                                                           \
+    *texel = __cudaway::texelOf<T>(words);                                                         \
   }                                                                                                \
   template <class T>                                                                               \
   CUDAWAY_DEVICE T name(cudaTextureObject_t texture, CUDAWAY_LIST parameters) {                    \
     CUDAWAY_READ(instruction, operands, __VA_ARGS__);                                              \
-    return cudaway::texelOf<T>(words);                                                             \
+    return __cudaway::texelOf<T>(words);                                                           \
   }
 #define CUDAWAY_READ(instruction, operands, ...)                                                   \
   unsigned words[4];                                                                               \
@@ -72,7 +80,7 @@ CUDAWAY_TEXTURE(tex3DGrad, (float x, float y, float z, float4 across, float4 dow
 #define CUDAWAY_GATHER(letter)                                                                     \
   {                                                                                                \
     CUDAWAY_READ("tld4." letter ".2d.v4.u32.f32", "[%4, {%5, %6}]", "f"(x), "f"(y));               \
-    return cudaway::texelOf<T>(words);                                                             \
+    return __cudaway::texelOf<T>(words);                                                           \
   }
 
 template <class T>

@@ -1,9 +1,9 @@
 // What lets the API's headers serve both C and C++.
 #pragma once
-
+#ifndef __CUDACC_RTC__
 #include <stddef.h>
 #include <stdint.h>
-
+#endif
 #ifdef __cplusplus
 #define CUDAWAY_C_BEGIN extern "C" {
 #define CUDAWAY_C_END }

@@ -130,7 +130,8 @@ private:
                                    const std::string& ptx) const {
     if (call(toolchain_.compileDevice(source, architecture, ptx)))
       return true;
-    adviseOnCccl(system::readFile(source.text, UINT32_MAX));
+    if (!job_.isRunTime)
+      adviseOnCccl(system::readFile(source.text, UINT32_MAX));
     return false;
   }
 

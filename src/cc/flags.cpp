@@ -191,6 +191,7 @@ constexpr Flag table[] = {
     {"forward-unknown-to-host-linker", "forward-unknown-to-host-linker", "",
      turnOn<&Job::forwardsUnknown>},
     {"x", "x", "cu|hip|c++|c", setLanguage},
+    {"rtc", "run-time-compilation", "", turnOn<&Job::isRunTime>},
     {"std", "std", "c++NN", [](Job& job, Value name) { job.standard = name; }},
 
     {"I", "include-path", "DIR,...", pass<&Job::sharedFlags, "-I">},

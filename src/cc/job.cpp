@@ -125,6 +125,8 @@ Job readJob(const Words& words, const std::function<unsigned()>& native) {
   read(job, words, 0);
   if (job.firstUnknownFlag && !job.forwardsUnknown)
     fail(Status::InvalidValue, "unknown flag '{}'", *job.firstUnknownFlag);
+  if (job.isRunTime && job.goal > Goal::Image)
+    fail(Status::InvalidValue, "-rtc makes no host code, so it needs -ptx, -fatbin or -cubin");
   addArchitecture(job, native);
   if (job.goal > Goal::Home)
     classifyInputs(job);

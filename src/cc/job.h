@@ -54,6 +54,8 @@ struct Job {
   bool isRelocatable = false;
   /// C++ files are device source too, and HIP's macro is defined.
   bool isHip = false;
+  /// Device source sees what NVRTC shows it, and none of the host's headers.
+  bool isRunTime = false;
   /// An unknown flag goes to Clang, which names it if it does not know it either.
   bool forwardsUnknown = false;
   std::optional<std::string> firstUnknownFlag;

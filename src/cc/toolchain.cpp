@@ -36,12 +36,28 @@ Words featureMacrosOf(const Architecture& architecture) {
   return macros;
 }
 
+/// The conditions of NV_IF_TARGET.
+Words targetMacrosOf(const Architecture& architecture) {
+  Words macros;
+  for (const unsigned number :
+       {35, 37, 50, 52, 53, 60, 61, 62, 70, 72, 75, 80, 86, 87, 89, 90, 100, 101, 103, 110, 120}) {
+    const bool isIt = architecture.number == number;
+    macros.insert(
+        macros.end(),
+        {fmt::format("-DNV_PROVIDES_SM_{}={:d}", number, architecture.number >= number),
+         fmt::format("-DNV_IS_EXACTLY_SM_{}={:d}", number, isIt),
+         fmt::format("-DNV_HAS_FEATURE_SM_{}a={:d}", number, isIt && architecture.suffix == "a")});
+  }
+  return macros;
+}
+
 } // namespace
 
 Toolchain::Toolchain(const Job& job)
     : job_(job), libraries_(system::installedPart("").parent_path()),
       headers_(libraries_.parent_path().parent_path() / "include/cudaway") {
-  if (const auto folder = findCccl(libraries_.parent_path().parent_path()))
+  if (const auto folder = findCccl(libraries_.parent_path().parent_path());
+      folder && !job.isRunTime)
     cccl_ = {"-isystem", *folder};
 }
 
@@ -54,10 +70,23 @@ std::string Toolchain::describeHome() {
                      home().string(), system::installedPart("static").string());
 }
 
+Words Toolchain::surroundings(const Architecture& architecture) const {
+  if (!job_.isRunTime)
+    return {"--include=" + (headers_ / "cuda_runtime.h").string()};
+  // Programs for NVRTC are written for NVIDIA's front end, which reads a template when it is used.
+  return join({{"-std=" + job_.standard, "-nostdinc", "-nobuiltininc", "-fgnuc-version=0",
+                "-fdelayed-template-parsing", "-D__CUDACC_RTC__", "-D__NV_BUILTIN_MOVE_FORWARD",
+                "-D__NV_BUILTIN_INITIALIZER_LIST",
+                "--include=" + (headers_ / "device/rtc/prelude.h").string()},
+               targetMacrosOf(architecture)});
+}
+
 Words Toolchain::compiler(const Input& source, const char* side,
                           const Architecture& architecture) const {
-  // Our folder comes first, since makefiles often add the toolkit's.
-  const Words start = {clang, "-Qunused-arguments", "-I" + headers_.string()};
+  // Our folder comes first, since makefiles often add the toolkit's. NVRTC has no folder of its
+  // own.
+  const Words start = {clang, "-Qunused-arguments",
+                       (job_.isRunTime ? "-idirafter" : "-I") + headers_.string()};
   if (source.language == Language::C)
     return join({start, job_.sharedFlags, {"-x", "c", source.text}});
   // nvcc leaves GNU's extensions on, and only warns of narrowing. It knows more functions to be
@@ -81,8 +110,7 @@ Words Toolchain::compiler(const Input& source, const char* side,
       "-D__CUDACC__", "-D__CUDACC_VER_MAJOR__=13", "-D__CUDACC_VER_MINOR__=0",
       "-D__CUDACC_VER_BUILD__=0",
       "-U__CUDA_ARCH_LIST__", // Clang lists only the one that it is given.
-      "-D__CUDA_ARCH_LIST__=" + listOf(job_.codes),
-      "--include=" + (headers_ / "cuda_runtime.h").string()};
+      "-D__CUDA_ARCH_LIST__=" + listOf(job_.codes)};
   // Both sides must give a file's static kernels and variables the same names, and no other's.
   // CCCL would take relocatable code for one that may launch kernels.
   const Words relocatable = {
@@ -91,6 +119,7 @@ Words Toolchain::compiler(const Input& source, const char* side,
   return join({start,
                cpp,
                cuda,
+               surroundings(architecture),
                job_.isRelocatable ? relocatable : Words(),
                job_.isHip ? Words{"-D__HIPCC__"} : Words(),
                job_.cudaFlags,

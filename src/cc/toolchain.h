@@ -26,6 +26,8 @@ public:
   [[nodiscard]] static Words emptyObject(const std::string& object);
 
 private:
+  /// What CUDA source finds declared before its first line.
+  [[nodiscard]] Words surroundings(const Architecture& architecture) const;
   [[nodiscard]] Words compiler(const Input& source, const char* side,
                                const Architecture& architecture) const;
   [[nodiscard]] Words hostCompiler(const Input& source) const;

@@ -16,11 +16,6 @@ using Compile = int(void* program, int count, const char* const* options);
 constinit Compile* compileWithNvrtc = nullptr;
 constinit Compile* compileWithNvvm = nullptr;
 
-bool asksForLto(std::string_view option) {
-  constexpr std::string_view names[] = {"-gen-lto", "-dlto", "--dlink-time-opt"};
-  return std::ranges::any_of(names, [&](auto name) { return option.starts_with(name); });
-}
-
 template <Compile*& Original>
 int compileToPtx(void* program, int count, const char* const* options) {
   if (count <= 0 || options == nullptr)
@@ -30,8 +25,10 @@ int compileToPtx(void* program, int count, const char* const* options) {
   int keptCount = 0;
   for (const char* option : std::span(options, count)) {
     const std::string_view text = option != nullptr ? option : "";
-    if (asksForLto(text))
+    if (text.starts_with("-gen-lto"))
       continue;
+    if (text == "-dlto" || text == "--dlink-time-opt")
+      option = "-rdc=true"; // Which they imply.
     const std::size_t real = text.find("sm_");
     if (real != text.npos && (text.starts_with("-arch") || text.starts_with("--gpu-arch"))) {
       std::snprintf(architecture, sizeof architecture, "-arch=compute_%s", option + real + 3);

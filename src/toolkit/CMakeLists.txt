@@ -13,9 +13,9 @@ set_target_properties(cudaway_plugin PROPERTIES OUTPUT_NAME cudaway-clang LIBRAR
 add_dependencies(cudaway_cc_files cudaway_plugin)
 
 set(CMAKE_CXX_VISIBILITY_PRESET default)
-cudaway_layer(toolkit USES cudaway_cc cudaway_ptx)
+cudaway_layer(toolkit USES cudaway_cc cudaway_inspect cudaway_ptx)
 target_include_directories(cudaway_toolkit INTERFACE ${PROJECT_SOURCE_DIR}/include)
-add_library(cudaway_jit OBJECT jit/program.cpp)
+add_library(cudaway_jit OBJECT jit/clang.cpp jit/options.cpp jit/program.cpp)
 target_link_libraries(cudaway_jit PRIVATE cudaway_toolkit)
 
 # Programs call nvJitLink's functions by names that hold the minor version of their toolkit.
@@ -27,7 +27,7 @@ foreach(version 12.9 13.0)
   string(REPLACE . ";" numbers ${version})
   list(POP_FRONT numbers major minor)
   cudaway_shim(cudaway_nvrtc${major} nvrtc ${major} nvrtc libnvrtc.so.${major}
-               jit/nvrtc.cpp $<TARGET_OBJECTS:cudaway_jit>)
+               jit/nvidia.cpp jit/nvrtc.cpp $<TARGET_OBJECTS:cudaway_jit>)
   cudaway_shim(cudaway_nvjitlink${major} nvJitLink ${major} nvJitLink libnvJitLink.so.${major}
                jit/nvjitlink.cpp)
   foreach(target cudaway_nvrtc${major} cudaway_nvjitlink${major})

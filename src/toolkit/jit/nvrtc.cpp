@@ -1,5 +1,6 @@
 // The entry points of libnvrtc.
 #include "toolkit/jit/entry.h"
+#include "toolkit/jit/nvidia.h"
 #include "toolkit/jit/program.h"
 
 #include <algorithm>
@@ -11,9 +12,11 @@ namespace {
 
 using cudaway::toolkit::giveSize;
 using cudaway::toolkit::giveText;
+using cudaway::toolkit::NvidiaCompiler;
 using cudaway::toolkit::Program;
 
-constexpr int architectures[] = {50, 52, 60, 61, 70, 75, 80, 86, 87, 89, 90};
+constexpr int architectures[] = {50, 52, 60, 61,  70,  75,  80,  86,
+                                 87, 89, 90, 100, 103, 110, 120, 121};
 
 nvrtcResult withProgram(nvrtcProgram program, auto action) {
   return cudaway::toolkit::guarded(program, NVRTC_ERROR_INVALID_PROGRAM, NVRTC_ERROR_INTERNAL_ERROR,
@@ -22,6 +25,18 @@ nvrtcResult withProgram(nvrtcProgram program, auto action) {
 
 nvrtcResult validIf(bool isValid) {
   return isValid ? NVRTC_SUCCESS : NVRTC_ERROR_INVALID_INPUT;
+}
+
+/// What `ask` says of NVIDIA's compiler if that does the work, and else what `answer` says.
+template <class Target>
+nvrtcResult describeCompiler(Target* target, auto ask, auto answer) {
+  return cudaway::toolkit::guarded(target, NVRTC_ERROR_INVALID_INPUT, NVRTC_ERROR_INTERNAL_ERROR,
+                                   [&](Target&) {
+                                     const NvidiaCompiler* nvidia = NvidiaCompiler::find();
+                                     if (nvidia == nullptr)
+                                       answer();
+                                     return nvidia != nullptr ? ask(*nvidia) : NVRTC_SUCCESS;
+                                   });
 }
 
 bool isList(int count, const char* const* texts) {
@@ -44,28 +59,36 @@ const char* nvrtcGetErrorString(nvrtcResult result) {
                                    "NVRTC_ERROR_NO_NAME_EXPRESSIONS_AFTER_COMPILATION",
                                    "NVRTC_ERROR_NO_LOWERED_NAMES_BEFORE_COMPILATION",
                                    "NVRTC_ERROR_NAME_EXPRESSION_NOT_VALID",
-                                   "NVRTC_ERROR_INTERNAL_ERROR"};
+                                   "NVRTC_ERROR_INTERNAL_ERROR",
+                                   "NVRTC_ERROR_TIME_FILE_WRITE_FAILED",
+                                   "NVRTC_ERROR_NO_PCH_CREATE_ATTEMPTED",
+                                   "NVRTC_ERROR_PCH_CREATE_HEAP_EXHAUSTED",
+                                   "NVRTC_ERROR_PCH_CREATE",
+                                   "NVRTC_ERROR_CANCELLED",
+                                   "NVRTC_ERROR_TIME_TRACE_FILE_WRITE_FAILED"};
   return result < std::size(names) ? names[result] : "NVRTC_ERROR unknown";
 }
 
 nvrtcResult nvrtcVersion(int* major, int* minor) {
-  if (major == nullptr || minor == nullptr)
-    return NVRTC_ERROR_INVALID_INPUT;
-  *major = CUDAWAY_MAJOR_VERSION;
-  *minor = CUDAWAY_MINOR_VERSION;
-  return NVRTC_SUCCESS;
+  return describeCompiler(
+      minor != nullptr ? major : nullptr,
+      [&](const auto& nvidia) { return NVIDIAS(nvidia, nvrtcVersion, major, minor); },
+      [&] {
+        *major = CUDAWAY_MAJOR_VERSION;
+        *minor = CUDAWAY_MINOR_VERSION;
+      });
 }
 
 nvrtcResult nvrtcGetNumSupportedArchs(int* count) {
-  if (count != nullptr)
-    *count = std::size(architectures);
-  return validIf(count != nullptr);
+  return describeCompiler(
+      count, [&](const auto& nvidia) { return NVIDIAS(nvidia, nvrtcGetNumSupportedArchs, count); },
+      [&] { *count = std::size(architectures); });
 }
 
 nvrtcResult nvrtcGetSupportedArchs(int* list) {
-  if (list != nullptr)
-    std::ranges::copy(architectures, list);
-  return validIf(list != nullptr);
+  return describeCompiler(
+      list, [&](const auto& nvidia) { return NVIDIAS(nvidia, nvrtcGetSupportedArchs, list); },
+      [&] { std::ranges::copy(architectures, list); });
 }
 
 nvrtcResult nvrtcCreateProgram(nvrtcProgram* handle, const char* source, const char* name,
@@ -135,3 +158,22 @@ GETTERS(ProgramLog, log)
 GETTERS(PTX, ptx)
 GETTERS(CUBIN, ptx)
 GETTERS(LTOIR, ptx)
+GETTERS(NVVM, ptx)
+
+/// The options for precompiled headers change nothing that a program can see.
+nvrtcResult nvrtcGetPCHCreateStatus(nvrtcProgram handle) {
+  return withProgram(handle, [](Program&) { return NVRTC_ERROR_NO_PCH_CREATE_ATTEMPTED; });
+}
+
+#define MISSING(name)                                                                              \
+  extern "C" nvrtcResult name() {                                                                  \
+    cudaway::report("{} is not supported", #name);                                                 \
+    return NVRTC_ERROR_INTERNAL_ERROR;                                                             \
+  }
+
+MISSING(nvrtcGetOptiXIR)
+MISSING(nvrtcGetOptiXIRSize)
+MISSING(nvrtcGetPCHHeapSize)
+MISSING(nvrtcGetPCHHeapSizeRequired)
+MISSING(nvrtcSetFlowCallback)
+MISSING(nvrtcSetPCHHeapSize)

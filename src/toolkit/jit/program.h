@@ -1,4 +1,4 @@
-// One compilation of NVRTC, which is a call of `cudaway cc` on files in a temporary folder.
+// One program of NVRTC, and the choice of the compiler that makes its PTX.
 #pragma once
 
 #include <map>
@@ -8,8 +8,10 @@
 
 namespace cudaway::toolkit {
 
+using Options = std::span<const char* const>;
+
 struct Program {
-  nvrtcResult compile(std::span<const char* const> options);
+  nvrtcResult compile(Options options);
 
   std::string source;
   std::string name;
