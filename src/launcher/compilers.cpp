@@ -16,11 +16,20 @@ using Compile = int(void* program, int count, const char* const* options);
 constinit Compile* compileWithNvrtc = nullptr;
 constinit Compile* compileWithNvvm = nullptr;
 
+/// From 12.9 on, NVRTC keeps a cache through the driver's private interface, which we lack. Older
+/// ones refuse the option that turns it off. `options` has room for one more.
+int compileWithoutCache(void* program, int count, const char** options) {
+  constexpr int invalidOption = 5;
+  options[count] = "-no-cache";
+  const int result = compileWithNvrtc(program, count + 1, options);
+  return result != invalidOption ? result : compileWithNvrtc(program, count, options);
+}
+
 template <Compile*& Original>
 int compileToPtx(void* program, int count, const char* const* options) {
-  if (count <= 0 || options == nullptr)
+  if (count < 0 || (count > 0 && options == nullptr))
     return Original(program, count, options);
-  auto** kept = static_cast<const char**>(__builtin_alloca(count * sizeof *options));
+  auto** kept = static_cast<const char**>(__builtin_alloca((count + 1) * sizeof *options));
   char architecture[64];
   int keptCount = 0;
   for (const char* option : std::span(options, count)) {
@@ -36,7 +45,8 @@ int compileToPtx(void* program, int count, const char* const* options) {
     }
     kept[keptCount++] = option;
   }
-  return Original(program, keptCount, kept);
+  return &Original == &compileWithNvrtc ? compileWithoutCache(program, keptCount, kept)
+                                        : Original(program, keptCount, kept);
 }
 
 /// Where `name` is in the loaded library that has `known` at `address`. The loader cannot be asked,
