@@ -33,9 +33,10 @@ enum class Type : std::uint8_t {
   BF16x2,
   TF32,
   F32,
+  F32x2,
   F64,
-  E4M3x2,
-  E5M2x2,
+  U8x4,
+  S8x4,
   U16x2,
   S16x2,
   TexRef,
@@ -168,6 +169,8 @@ struct Function {
   std::vector<std::uint32_t> maxThreads;      ///< .maxntid: three values, or none.
   std::vector<std::uint32_t> requiredThreads; ///< .reqntid: three values, or none.
   std::uint32_t minBlocks = 0;                ///< .minnctapersm, or 0.
+  std::vector<std::uint32_t> requiredCluster; ///< .reqnctapercluster: three values, or none.
+  bool isExplicitCluster = false;             ///< .explicitcluster
   bool isDefined = false;
   /// Without its outermost braces.
   std::vector<Statement> body;

@@ -64,21 +64,30 @@ TEST(LiftErrors, AMalformedInstructionIsNamedWithItsLine) {
                     {"@%r0 ret", "has 32 bits, not 1"},
                     {"bra nowhere", "no label 'nowhere'"},
                     {"bar.sync 16", "only 16 barriers"},
+                    {"cvt.rn.satfinite.e2m1x2.e4m3x2 %r0, %r1", "no conversion"},
+                    {"cvt.rn.e2m3x2.f32 %r0, %r1, %r2", "expected .satfinite"},
+                    {"atom.add.bf16x2 %r0, [%x], %r1", "expected .noftz"},
+                    {"st.bulk [%x], 8, 1", "must be 0"},
+                    {"cp.async.bulk.shared::cta.global [%r0], [%x], 16, [%r1]", "complete_tx"},
                     {"call one, (%r0, %r1)", "has 1 parameters"},
                     {"call missing", "not declared"},
                 });
 }
 
 TEST(LiftErrors, WhatIsNotSupportedIsNamedWithItsLine) {
-  expectRefused(Status::NotSupported, {
-                                          {"add.sat.u32 %r0, %r1, %r2", ".sat"},
-                                          {"add.rn.rz.f32 %r0, %r1, %r2", ".rz"},
-                                          {"ld.global.sideways.u32 %r0, [%x]", ".sideways"},
-                                          {"txq.channel_order.b32 %r0, [%x]", ".channel_order"},
-                                          {"elect.sync %r0|%p, -1", "sm_90"},
-                                          {"mov.u32 %r0, %clusterid.x", "%clusterid"},
-                                          {"call elsewhere", "'elsewhere' is not defined"},
-                                      });
+  expectRefused(Status::NotSupported,
+                {
+                    {"add.sat.u64 %x, %x, %x", ".sat"},
+                    {"add.rn.rz.f32 %r0, %r1, %r2", ".rz"},
+                    {"ld.global.sideways.u32 %r0, [%x]", ".sideways"},
+                    {"txq.channel_order.b32 %r0, [%x]", ".channel_order"},
+                    {"wgmma.fence.sync.aligned", "(wgmma)"},
+                    {"tcgen05.fence::before_thread_sync", "(tcgen05)"},
+                    {"multimem.st.relaxed.gpu.b32 [%x], %r0", "(multimem)"},
+                    {"cp.async.bulk.prefetch.tensor.1d.L2.global [%x, {%r0}]", "copies of tensors"},
+                    {"tensormap.replace.tile.rank.b1024.b32 [%x], 1", "tensor maps"},
+                    {"call elsewhere", "'elsewhere' is not defined"},
+                });
 }
 
 TEST(LiftErrors, BadDeclarationsNameTheirLine) {

@@ -7,8 +7,8 @@ namespace cudaway::builtins {
 
 enum class Rounding : unsigned { Nearest, Zero, Down, Up, NearestAway };
 
-/// The formats that a float narrows to. The 8-bit ones saturate.
-enum class Format : unsigned { F32, TF32, F16, BF16, E4M3, E5M2 };
+/// The formats that a float narrows to. Those of 8 bits or fewer saturate.
+enum class Format : unsigned { F32, TF32, F16, BF16, E4M3, E5M2, E3M2, E2M3, E2M1 };
 
 extern "C" {
 
@@ -29,6 +29,8 @@ double cudaway_integer_to_f64(unsigned long long magnitude, unsigned isNegative,
 /// The bits of `a` in `format`, from the lowest on.
 unsigned cudaway_narrow_f32(float a, Format format, Rounding rounding);
 unsigned cudaway_narrow_f64(double a, Format format, Rounding rounding);
+/// Rounds toward zero, after adding `random` 65536ths of the last place to the magnitude.
+unsigned cudaway_narrow_randomly(float a, Format format, unsigned random);
 
 /// On the bits of 16-bit floats, with one rounding to the nearest.
 unsigned cudaway_fma_f16(unsigned a, unsigned b, unsigned c);

@@ -26,6 +26,9 @@ bool isBlindToMode(const ptx::Instruction& instruction) {
   // that are smaller than their operands.
   if (hasAny(instruction, {"f64", "rz", "rm", "rp"}) || isAny(instruction, {"tex", "tld4"}))
     return false;
+  // A scale may be subnormal, and a pair's constants are not looked at.
+  if (hasAny(instruction, {"block_scale", "scaled::n2::ue8m0", "f32x2"}))
+    return false;
   // The manual leaves it open what a matrix product does with subnormals.
   if (isAny(instruction, {"mma", "wmma"}))
     return true;

@@ -29,6 +29,11 @@ ThreadProgram lift(llvm::LLVMContext& context, const ptx::Module& module, std::s
   const ptx::Function* source = program.findFunction(kernel);
   if (source == nullptr || !source->isKernel || !source->isDefined)
     fail(Status::NotFound, "the module has no kernel named '{}'", kernel);
+  if (const auto& sides = source->requiredCluster;
+      llvm::any_of(sides, [](std::uint32_t side) { return side > 1; }))
+    fail(Status::NotSupported,
+         "line {}: `.reqnctapercluster {}, {}, {}`: clusters of several blocks are not supported",
+         source->line, sides[0], sides[1], sides[2]);
   result.parameterBytes = ptx::layOutParameters(source->signature).bytes;
   result.maxThreads = mostThreads(*source);
   result.hasLaunchBounds = !source->maxThreads.empty() || !source->requiredThreads.empty();

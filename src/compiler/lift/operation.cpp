@@ -49,13 +49,15 @@ void mapElements(Operation& op, Type type, unsigned count,
     op.result(compute(operands));
     return;
   }
-  const auto computeHalf = [&](unsigned half) {
+  const Type element = elementOf(type);
+  Terms results;
+  for (unsigned index = 0; index < bitsOf(type) / bitsOf(element); ++index) {
     Terms elements;
     for (const Term operand : operands)
-      elements.push_back(operand.part(half, 16));
-    return compute(elements);
-  };
-  op.result(join({computeHalf(0), computeHalf(1)}));
+      elements.push_back(operand.part(index, bitsOf(element)).as(heldAs(op.builder(), element)));
+    results.push_back(compute(elements));
+  }
+  op.result(join(results));
 }
 
 } // namespace cudaway::compiler

@@ -73,7 +73,7 @@ private:
   std::size_t operandsUsed_ = 0;
 };
 
-/// Runs `compute` on operands 1 to `count`, or on each half of a packed type, into operand 0.
+/// Runs `compute` on operands 1 to `count`, or on each part of a packed type, into operand 0.
 void mapElements(Operation& op, Type type, unsigned count,
                  llvm::function_ref<Term(llvm::ArrayRef<Term>)> compute);
 

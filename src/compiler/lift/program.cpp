@@ -2,6 +2,7 @@
 
 #include "abi/environment.h"
 #include "compiler/lift/calling.h"
+#include "compiler/lift/instructions/cluster.h"
 #include "compiler/lift/parameters.h"
 #include "compiler/lift/routine.h"
 #include "support/error.h"
@@ -18,7 +19,7 @@ constexpr std::uint64_t mostSharedBytes = 16 << 20;
 } // namespace
 
 Program::Program(const ptx::Module& source, ThreadProgram& result)
-    : source_(source), result_(result) {
+    : source_(source), result_(result), countsClusterArrivals_(needsCountedClusterBarrier(source)) {
   for (const ptx::Function& function : source.functions)
     functions_[function.name] = &function;
   for (const ptx::Variable& variable : source.variables)

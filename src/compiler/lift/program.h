@@ -17,6 +17,8 @@ public:
 
   [[nodiscard]] const ptx::Module& source() const { return source_; }
   [[nodiscard]] ThreadProgram& result() const { return result_; }
+  /// See instructions/cluster.h.
+  [[nodiscard]] bool countsClusterArrivals() const { return countsClusterArrivals_; }
 
   /// Null where the module has none of this name.
   [[nodiscard]] const ptx::Function* findFunction(llvm::StringRef name) const;
@@ -31,6 +33,7 @@ public:
   Place placeOf(llvm::IRBuilderBase& builder, const ptx::Variable& variable);
   /// Where dynamic shared memory starts.
   Term staticSharedBytes(llvm::IRBuilderBase& builder);
+  /// With the flag of abi/grid_id.h.
   Term gridId(llvm::IRBuilderBase& builder);
   /// The local memory that the current function's callees need.
   Term calleeBytes(llvm::IRBuilderBase& builder);
@@ -43,6 +46,7 @@ private:
 
   const ptx::Module& source_;
   ThreadProgram& result_;
+  bool countsClusterArrivals_;
   llvm::StringMap<const ptx::Function*> functions_;
   llvm::StringMap<const ptx::Variable*> variables_;
   std::map<const ptx::Function*, llvm::Function*> reached_;

@@ -1,6 +1,7 @@
 #include "compiler/lift/routine.h"
 
 #include "compiler/lift/calling.h"
+#include "compiler/lift/instructions/cluster.h"
 #include "compiler/lift/instructions/table.h"
 #include "compiler/lift/parameters.h"
 #include "compiler/lift/spelling.h"
@@ -66,6 +67,7 @@ void Routine::enter() {
     const ptx::ParameterLayout layout = ptx::layOutParameters(signature);
     for (const auto [parameter, offset] : llvm::zip(signature.parameters, layout.offsets))
       declare(parameter, false).place = start + offset;
+    joinCluster(*this);
     return;
   }
   const llvm::StringSet<> addressed = movedNames(source_);
@@ -85,6 +87,8 @@ void Routine::enter() {
 }
 
 void Routine::leave() {
+  if (source_.isKernel)
+    leaveCluster(*this);
   if (function_.getReturnType()->isVoidTy()) {
     builder_.CreateRetVoid();
     return;

@@ -42,6 +42,8 @@ public:
 
   void when(Term condition, llvm::function_ref<void()> body);
   void repeat(Term count, llvm::function_ref<void(Term index)> body);
+  /// Runs `attempt` until it gives true.
+  void retry(llvm::function_ref<Term()> attempt);
 
 private:
   void enter();

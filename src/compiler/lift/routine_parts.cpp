@@ -84,4 +84,14 @@ void Routine::repeat(Term count, llvm::function_ref<void(Term index)> body) {
   });
 }
 
+void Routine::retry(llvm::function_ref<Term()> attempt) {
+  llvm::BasicBlock* top = newBlock();
+  builder_.CreateBr(top);
+  builder_.SetInsertPoint(top);
+  const Term isDone = attempt();
+  llvm::BasicBlock* after = newBlock();
+  builder_.CreateCondBr(isDone.value(), after, top);
+  builder_.SetInsertPoint(after);
+}
+
 } // namespace cudaway::compiler

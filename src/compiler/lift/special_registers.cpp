@@ -1,5 +1,6 @@
 #include "compiler/lift/special_registers.h"
 
+#include "abi/grid_id.h"
 #include "abi/warp_slots.h"
 #include "support/error.h"
 
@@ -38,7 +39,25 @@ Term totalSharedBytes(Routine& routine) {
 }
 
 Term gridId(Routine& routine) {
-  return routine.program().gridId(routine.builder());
+  return routine.program().gridId(routine.builder()) & ~abi::explicitClusterFlag;
+}
+
+Term isExplicitCluster(Routine& routine) {
+  return (routine.program().gridId(routine.builder()) & abi::explicitClusterFlag) != 0;
+}
+
+/// Cooperative groups keep 288 bytes at the second offset, for tiles of several warps.
+constexpr std::uint32_t reservedSharedBytes = 320;
+constexpr std::uint32_t secondReservedOffset = 32;
+
+/// Only a kernel that asks for the reserved shared memory has any.
+template <std::uint32_t offset>
+Term reservedShared(Routine& routine) {
+  static const ptx::Variable reserved{.name = "%reserved_smem",
+                                      .space = ptx::Space::Shared,
+                                      .alignment = 16,
+                                      .bytes = reservedSharedBytes};
+  return routine.program().placeOf(routine.builder(), reserved).address() + offset;
 }
 
 Term warpId(Routine& routine) {
@@ -75,6 +94,17 @@ std::optional<Term> readScalar(Routine& routine, std::string_view name) {
       {"%globaltimer_hi", half<Intrinsic::Nanoseconds, 1>},
       {"%dynamic_smem_size", whole<Intrinsic::DynamicSharedBytes>},
       {"%total_smem_size", totalSharedBytes},
+      {"%aggr_smem_size", totalSharedBytes},
+      {"%reserved_smem_offset_begin", reservedShared<0>},
+      {"%reserved_smem_offset_0", reservedShared<0>},
+      {"%reserved_smem_offset_1", reservedShared<secondReservedOffset>},
+      {"%reserved_smem_offset_end", reservedShared<reservedSharedBytes>},
+      {"%reserved_smem_offset_cap", fixed<reservedSharedBytes>},
+      {"%is_explicit_cluster", isExplicitCluster},
+      {"%cluster_ctarank", fixed<0>},
+      {"%cluster_nctarank", fixed<1>},
+      // No graph is launched from the device.
+      {"%current_graph_exec", fixed<0>},
       // Cooperative groups find their workspace here.
       {"%envreg1", half<Intrinsic::GridWorkspace, 1>},
       {"%envreg2", half<Intrinsic::GridWorkspace, 0>},
@@ -82,20 +112,32 @@ std::optional<Term> readScalar(Routine& routine, std::string_view name) {
   if (const auto reader = readers.find(name); reader != readers.end())
     return reader->second(routine);
   // The manual gives these no meaning.
-  if (isNumbered(name, "%envreg", 32) || isNumbered(name, "%pm", 8))
+  if (isNumbered(name, "%envreg", 32) || isNumbered(name, "%pm", 8) ||
+      (name.ends_with("_64") && isNumbered(llvm::StringRef(name).drop_back(3), "%pm", 8)))
     return fixed<0>(routine);
-  for (const char* start :
-       {"%cluster", "%ncluster", "%is_explicit_cluster", "%reserved_smem", "%aggr_smem"})
-    if (name.starts_with(start))
-      fail(Status::NotSupported, "the special register {} is not supported", name);
   return std::nullopt;
 }
 
-constexpr std::pair<std::string_view, Intrinsic> vectors[] = {
-    {"%tid", Intrinsic::ThreadIndex},
-    {"%ntid", Intrinsic::BlockSize},
-    {"%ctaid", Intrinsic::BlockIndex},
-    {"%nctaid", Intrinsic::GridSize},
+template <Intrinsic intrinsic>
+Term along(Term axis) {
+  return invoke(axis.builder(), intrinsic, axis);
+}
+
+template <std::uint32_t value>
+Term alongAny(Term axis) {
+  return axis.like(value);
+}
+
+/// A cluster is one block.
+constexpr std::pair<std::string_view, Term (*)(Term axis)> vectors[] = {
+    {"%tid", along<Intrinsic::ThreadIndex>},
+    {"%ntid", along<Intrinsic::BlockSize>},
+    {"%ctaid", along<Intrinsic::BlockIndex>},
+    {"%nctaid", along<Intrinsic::GridSize>},
+    {"%clusterid", along<Intrinsic::BlockIndex>},
+    {"%nclusterid", along<Intrinsic::GridSize>},
+    {"%cluster_ctaid", alongAny<0>},
+    {"%cluster_nctaid", alongAny<1>},
 };
 
 const auto* findVector(std::string_view name) {
@@ -119,7 +161,7 @@ std::optional<Term> readSpecialRegister(Routine& routine, const ptx::Operand& op
   const std::size_t axis = std::string_view("xyz").find(operand.selector);
   if (operand.selector.size() != 1 || axis == std::string_view::npos)
     fail(Status::InvalidPtx, "{} needs .x, .y or .z", operand.name);
-  return invoke(routine.builder(), vector->second, integer(routine.builder(), axis));
+  return vector->second(integer(routine.builder(), axis));
 }
 
 } // namespace cudaway::compiler

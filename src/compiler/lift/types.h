@@ -10,13 +10,19 @@ namespace cudaway::compiler {
 using ptx::bitsOf;
 using ptx::Type;
 
-/// The type of each half of a packed type, or else the type itself.
+/// The type of each part of a packed type, or else the type itself.
 inline Type elementOf(Type type) {
   switch (type) {
   case Type::F16x2:
     return Type::F16;
   case Type::BF16x2:
     return Type::BF16;
+  case Type::F32x2:
+    return Type::F32;
+  case Type::U8x4:
+    return Type::U8;
+  case Type::S8x4:
+    return Type::S8;
   case Type::U16x2:
     return Type::U16;
   case Type::S16x2:

@@ -10,10 +10,10 @@ namespace {
 
 /// Directives of a heading that guide NVIDIA's register allocator or scheduler.
 constexpr auto hintsWithoutValues =
-    std::to_array<std::string_view>({".noreturn", ".explicitcluster", ".blocksareclusters"});
-constexpr auto hintsWithValues = std::to_array<std::string_view>(
-    {".maxnreg", ".local_maxnreg", ".maxnctapersm", ".reqnctapercluster", ".maxclusterrank",
-     ".abi_preserve", ".abi_preserve_control"});
+    std::to_array<std::string_view>({".noreturn", ".blocksareclusters"});
+constexpr auto hintsWithValues =
+    std::to_array<std::string_view>({".maxnreg", ".local_maxnreg", ".maxnctapersm",
+                                     ".maxclusterrank", ".abi_preserve", ".abi_preserve_control"});
 
 std::vector<std::uint32_t> parseShape(Lexer& lexer) {
   std::vector<std::uint32_t> shape;
@@ -22,6 +22,14 @@ std::vector<std::uint32_t> parseShape(Lexer& lexer) {
   while (shape.size() < 3 && lexer.accept(","));
   shape.resize(3, 1);
   return shape;
+}
+
+/// `"ptx", 7`
+void skipLanguages(Lexer& lexer) {
+  do
+    lexer.expect(lexer.at(Token::Kind::Number) ? Token::Kind::Number : Token::Kind::String,
+                 "a language");
+  while (lexer.accept(","));
 }
 
 bool skipHint(Lexer& lexer) {
@@ -126,6 +134,12 @@ Function parseHeading(Lexer& lexer, Context& context, Linkage linkage) {
       function.minBlocks = parseCount(lexer);
     else if (lexer.accept(".reqntid"))
       function.requiredThreads = parseShape(lexer);
+    else if (lexer.accept(".reqnctapercluster"))
+      function.requiredCluster = parseShape(lexer);
+    else if (lexer.accept(".explicitcluster"))
+      function.isExplicitCluster = true;
+    else if (lexer.accept(".language"))
+      skipLanguages(lexer);
     else if (!skipHint(lexer))
       return function;
   }

@@ -21,7 +21,7 @@ Bits shiftRounding(Bits value, int count, Rounding rounding, bool isNegative) {
 }
 
 template <class Real>
-unsigned narrow(Real value, Shape shape, Rounding rounding) {
+[[gnu::always_inline]] unsigned narrow(Real value, Shape shape, Rounding rounding) {
   using Source = Layout<Real>;
   using Bits = typename Source::Bits;
   const Bits bits = bitsOf(magnitudeOf(value));
@@ -43,22 +43,29 @@ unsigned narrow(Real value, Shape shape, Rounding rounding) {
   return __builtin_isnan(value) ? sign - 1 : magnitude | (isNegative ? sign : 0);
 }
 
-template <class Real>
-unsigned narrow(Real value, Format format, Rounding rounding) {
-  const auto pick = [format](auto f32, auto tf32, auto f16, auto bf16, auto e4m3, auto e5m2) {
+[[gnu::always_inline]] Shape shapeOf(Format format) {
+  const auto pick = [format](auto f32, auto tf32, auto f16, auto bf16, auto e4m3, auto e5m2,
+                             auto e3m2, auto e2m3, auto e2m1) {
     return format == Format::F32    ? f32
            : format == Format::TF32 ? tf32
            : format == Format::F16  ? f16
            : format == Format::BF16 ? bf16
            : format == Format::E4M3 ? e4m3
-                                    : e5m2;
+           : format == Format::E5M2 ? e5m2
+           : format == Format::E3M2 ? e3m2
+           : format == Format::E2M3 ? e2m3
+                                    : e2m1;
   };
-  return narrow(value,
-                {.exponentBits = pick(8, 8, 5, 8, 4, 5),
-                 .fractionBits = pick(23, 10, 10, 7, 3, 2),
-                 .largest = pick(0x7F7FFFFFU, 0x3FBFFU, 0x7BFFU, 0x7F7FU, 0x7EU, 0x7BU),
-                 .saturates = format >= Format::E4M3},
-                rounding);
+  return {.exponentBits = pick(8, 8, 5, 8, 4, 5, 3, 2, 2),
+          .fractionBits = pick(23, 10, 10, 7, 3, 2, 2, 3, 1),
+          .largest = pick(0x7F7FFFFFU, 0x3FBFFU, 0x7BFFU, 0x7F7FU, 0x7EU, 0x7BU, 0x1FU, 0x1FU, 7U),
+          .saturates = format >= Format::E4M3};
+}
+
+double twoToThe(int exponent) {
+  using Double = Layout<double>;
+  return fromBits<double>(static_cast<Double::Bits>(exponent + Double::bias)
+                          << Double::fractionBits);
 }
 
 /// `a + b` with a last bit that is set where the sum is inexact, so that it can be rounded again.
@@ -82,11 +89,23 @@ double fromBrain(unsigned bits) {
 } // namespace
 
 unsigned cudaway_narrow_f32(float a, Format format, Rounding rounding) {
-  return narrow(a, format, rounding);
+  return narrow(a, shapeOf(format), rounding);
 }
 
 unsigned cudaway_narrow_f64(double a, Format format, Rounding rounding) {
-  return narrow(a, format, rounding);
+  return narrow(a, shapeOf(format), rounding);
+}
+
+unsigned cudaway_narrow_randomly(float a, Format format, unsigned random) {
+  using Source = Layout<float>;
+  const Shape shape = shapeOf(format);
+  const int bias = (1 << (shape.exponentBits - 1)) - 1;
+  const int field = static_cast<int>(bitsOf(magnitudeOf(a)) >> Source::fractionBits);
+  const int lastPlace = clamp(field - Source::bias, 1 - bias, Source::bias) - shape.fractionBits;
+  // A double holds every sum that is near enough to the next number to matter.
+  const double sum = magnitudeOf(a) + random * twoToThe(lastPlace - 16);
+  const bool overflows = !shape.saturates & (sum >= twoToThe(bias + 1));
+  return narrow(__builtin_copysign(overflows ? __builtin_inf() : sum, a), shape, Rounding::Zero);
 }
 
 unsigned cudaway_fma_f16(unsigned a, unsigned b, unsigned c) {
@@ -96,7 +115,7 @@ unsigned cudaway_fma_f16(unsigned a, unsigned b, unsigned c) {
 
 unsigned cudaway_fma_bf16(unsigned a, unsigned b, unsigned c) {
   const double sum = addToOdd(fromBrain(a) * fromBrain(b), fromBrain(c));
-  return narrow(sum, Format::BF16, Rounding::Nearest);
+  return narrow(sum, shapeOf(Format::BF16), Rounding::Nearest);
 }
 
 } // namespace cudaway::builtins

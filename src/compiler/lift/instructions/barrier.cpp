@@ -1,4 +1,5 @@
 // The barriers of a block and of a warp.
+#include "compiler/lift/instructions/cluster.h"
 #include "compiler/lift/instructions/mbarrier.h"
 #include "compiler/lift/instructions/table.h"
 
@@ -31,7 +32,7 @@ void barrier(Operation& op) {
     return;
   }
   if (op.has("cluster"))
-    fail(Status::NotSupported, "clusters are not supported");
+    return clusterBarrier(op);
   op.has("cta");
   op.has("aligned");
   const std::string_view action = op.require("sync arrive red");

@@ -1,4 +1,5 @@
 // cvt, between all of PTX's numbers.
+#include "compiler/lift/instructions/packed_conversion.h"
 #include "compiler/lift/instructions/real.h"
 #include "compiler/lift/instructions/table.h"
 
@@ -9,18 +10,9 @@ namespace {
 
 using Op = llvm::Instruction;
 
-constexpr std::string_view convertibles =
-    "u8 u16 u32 u64 s8 s16 s32 s64 f16 f16x2 bf16 bf16x2 tf32 f32 f64 e4m3x2 e5m2x2";
+constexpr std::string_view convertibles = "u8 u16 u32 u64 s8 s16 s32 s64 f16 bf16 tf32 f32 f64";
 constexpr std::string_view realRoundings = "rn rz rm rp";
 constexpr std::string_view wholeRoundings = "rni rzi rmi rpi";
-
-bool isBytePair(Type type) {
-  return type == Type::E4M3x2 || type == Type::E5M2x2;
-}
-
-bool isPair(Type type) {
-  return isBytePair(type) || elementOf(type) != type;
-}
 
 Term roundToWhole(Term value, Rounding rounding) {
   // In the order of `Rounding`.
@@ -42,10 +34,17 @@ Term integerToInteger(Operation& op, Term a, Type to, Type from) {
   return a.resize(bits, isSigned(from));
 }
 
+/// A 64-bit integer that a double holds exactly, and that rounds to .bf16 as `a` does.
+Term fitInDouble(Term a, bool isSigned) {
+  constexpr std::uint64_t lost = 0x7FF;
+  const Term isLong = ((isSigned ? a.magnitude() : a) >> 53) != 0;
+  return select(isLong & ((a & lost) != 0), (a & ~lost) | (lost + 1), a);
+}
+
 Term integerToReal(Operation& op, Term a, Type to, Type from) {
   const Rounding rounding = roundingNamed(op.require(realRoundings));
   if (to == Type::BF16 && a.bits() == 64)
-    fail(Status::NotSupported, "a 64-bit integer cannot be converted to .bf16");
+    a = fitInDouble(a, isSigned(from));
   // An integer that f32 rounds overflows f16 anyway, and f64 holds all that go to bf16.
   const bool viaDouble = to == Type::F64 || to == Type::BF16;
   llvm::Type* real = heldAs(op.builder(), viaDouble ? Type::F64 : Type::F32);
@@ -77,23 +76,6 @@ Term realToInteger(Operation& op, Term a, Type to, Type from) {
   return select(a.isNaN(), nanSetsTopBit ? most.like(1) << (bits - 1) : most.like(0), value);
 }
 
-/// The modifiers that limit a float before it is narrowed to `to`.
-auto takeLimits(Operation& op, Type to) {
-  const bool isNarrow = to != Type::F32 && to != Type::F64;
-  const bool saturates = op.has("sat");
-  const bool relu = isNarrow && op.has("relu");
-  const bool staysFinite = isNarrow && !isBytePair(to) && op.has("satfinite");
-  const double largest = to == Type::F16 ? 65504.0 : to == Type::BF16 ? 0x1.FEp127 : 0x1.FFCp127;
-  return [=](Term value) {
-    if (staysFinite)
-      value = select(value.magnitude() > largest,
-                     value.like(largest).apply(llvm::Intrinsic::copysign, {value}), value);
-    if (relu)
-      value = rectify(value);
-    return saturates ? saturate(value) : value;
-  };
-}
-
 Term realToReal(Operation& op, Term a, Type to, Type from) {
   const bool flushes = (to == Type::F32 || from == Type::F32) && op.has("ftz");
   // The hardware does not flush a float that becomes a half.
@@ -104,39 +86,14 @@ Term realToReal(Operation& op, Term a, Type to, Type from) {
                                                        : op.choose(realRoundings));
   else if (const std::string_view whole = op.choose(wholeRoundings); !whole.empty())
     a = roundToWhole(a, roundingNamed(whole));
-  a = takeLimits(op, to)(a);
+  a = Limits(op, to).apply(a);
   const Term result = narrow(a, to, rounding);
   return flushes && to == Type::F32 ? flushByDouble(result, narrow(a * 2, to, rounding)) : result;
 }
 
 Term toTensorFloat(Operation& op, Term a) {
   const Rounding rounding = roundingNamed(op.require("rna rn rz"));
-  return narrowToBits(takeLimits(op, Type::TF32)(a), Format::TF32, rounding) << 13;
-}
-
-/// The two floats that become a pair, the lower first.
-Terms readPair(Operation& op, Type to, Type from) {
-  if (from == Type::F32)
-    return {op.read(2, from), op.read(1, from)};
-  if (isBytePair(from) ? to != Type::F16x2 : from != Type::F16x2 || !isBytePair(to))
-    fail(Status::InvalidPtx, "there is no conversion between these types");
-  Terms values = split(op.read(1, from), bitsOf(from) / 2);
-  for (Term& value : values)
-    value = isBytePair(from) ? widenByte(value, from) : widen(value, Type::F16);
-  return values;
-}
-
-Term toPair(Operation& op, Type to, Type from) {
-  const Rounding rounding = roundingNamed(op.require(isBytePair(to) ? "rn" : "rn rz"));
-  if (isBytePair(to))
-    op.require("satfinite");
-  const auto limit = takeLimits(op, elementOf(to));
-  const Format format = to == Type::E4M3x2 ? Format::E4M3 : Format::E5M2;
-  Terms values = readPair(op, to, from);
-  for (Term& value : values)
-    value = isBytePair(to) ? narrowToBits(limit(value), format, rounding).resize(8)
-                           : narrow(limit(value), elementOf(to), rounding);
-  return join(values);
+  return narrowToBits(Limits(op, Type::TF32).apply(a), Format::TF32, rounding) << 13;
 }
 
 Term pack(Operation& op) {
@@ -154,11 +111,11 @@ Term pack(Operation& op) {
 void cvt(Operation& op) {
   if (op.has("pack"))
     return op.result(pack(op));
+  if (convertToPacked(op))
+    return;
   const Type to = op.type(convertibles);
   const Type from = op.type(convertibles);
-  if (isPair(to))
-    return op.result(toPair(op, to, from));
-  if (isPair(from) || from == Type::TF32 || (to == Type::TF32 && from != Type::F32))
+  if (from == Type::TF32 || (to == Type::TF32 && from != Type::F32))
     fail(Status::InvalidPtx, "there is no conversion between these types");
   const Term a = op.read(1, from, Fit::Wider);
   if (to == Type::TF32)

@@ -9,6 +9,7 @@ namespace {
 using Inputs = llvm::ArrayRef<Term>;
 
 constexpr std::string_view floats = "f16 f16x2 bf16 bf16x2 f32 f64";
+constexpr std::string_view floatsAndWidePairs = "f16 f16x2 bf16 bf16x2 f32 f32x2 f64";
 
 /// An instruction's type, and the modifiers that act on its inputs and its result.
 struct Arithmetic {
@@ -21,6 +22,12 @@ struct Arithmetic {
     const std::string_view modifier = isRequired ? op.require(choices) : op.choose(choices);
     rounding = roundingNamed(modifier);
     mayFuse = modifier.empty();
+  }
+
+  /// In `add.f32.f16` and its kin, all operands but the last are 16-bit floats.
+  void takeMixedPrecision() {
+    if (type == Type::F32)
+      narrowType = ptx::typeNamed(op.choose("f16 bf16"));
   }
 
   /// Most instructions have `.ftz` only on f16 and f32.
@@ -83,14 +90,21 @@ struct Arithmetic {
   void mapHeld(unsigned count, llvm::function_ref<Term(Inputs)> compute) const {
     const llvm::IRBuilderBase::FastMathFlagGuard flags(op.builder());
     op.builder().getFastMathFlags().setAllowContract(mayFuse);
-    mapElements(op, type, count, [&](Inputs held) {
+    const auto computeAndLimit = [&](Inputs held) {
       Terms inputs;
       for (const Term input : held)
         inputs.push_back(flushed(input));
       const Term computed = compute(inputs);
       const Term result = isResultFlushed ? computed : flushed(computed);
       return saturates ? narrow(saturate(widen(result, element)), element) : result;
-    });
+    };
+    if (!narrowType)
+      return mapElements(op, type, count, computeAndLimit);
+    Terms widened;
+    for (unsigned index = 1; index < count; ++index)
+      widened.push_back(widen(op.read(index, *narrowType), *narrowType));
+    widened.push_back(op.read(count, type));
+    op.result(computeAndLimit(widened));
   }
 
   /// `compute` takes and gives floats or doubles.
@@ -121,6 +135,7 @@ struct Arithmetic {
   Operation& op;
   Type type;
   Type element;
+  std::optional<Type> narrowType;
   bool flushes;
   bool isResultFlushed = false;
   bool saturates = false;
@@ -129,7 +144,9 @@ struct Arithmetic {
 };
 
 void addSubtractOrMultiply(Operation& op) {
-  Arithmetic form(op, floats);
+  Arithmetic form(op, floatsAndWidePairs);
+  if (op.opcode() != "mul")
+    form.takeMixedPrecision();
   form.takeRounding(false);
   form.takeSaturation();
   form.leaveFlushToMode();
@@ -144,13 +161,20 @@ void addSubtractOrMultiply(Operation& op) {
   });
 }
 
+/// The NaN that a copy of a tensor puts in place of a 16-bit float that is out of bounds.
+Term isOutOfBounds(Term half) {
+  return (half & 0x7FFF) == 0x7FF7;
+}
+
 void fma(Operation& op) {
-  Arithmetic form(op, floats);
+  Arithmetic form(op, floatsAndWidePairs);
+  form.takeMixedPrecision();
   form.takeRounding(op.opcode() == "fma");
   form.takeSaturation();
   form.leaveFlushToMode();
   form.flushAsProduct();
   const bool relu = bitsOf(form.element) == 16 && op.has("relu");
+  const bool checksBounds = bitsOf(form.element) == 16 && op.has("oob");
   form.mapHeld(3, [&](Inputs x) {
     if (x[0].isReal())
       return form.round("fma", x, [&] { return x[0].apply(llvm::Intrinsic::fma, {x[1], x[2]}); });
@@ -163,6 +187,8 @@ void fma(Operation& op) {
       result =
           narrow(form.flushProduct(wide(result), {wide(x[0]), wide(x[1]), wide(x[2])}), Type::F16);
     }
+    if (checksBounds)
+      result = select(isOutOfBounds(x[0]) | isOutOfBounds(x[1]), result.like(0), result);
     const int infinity = form.element == Type::F16 ? 0x7C00 : 0x7F80;
     return relu ? select(result - 0x8000 <= infinity, result.like(0), result) : result;
   });
@@ -246,20 +272,25 @@ void copysign(Operation& op) {
   op.result(op.read(2, type).apply(llvm::Intrinsic::copysign, {op.read(1, type)}));
 }
 
-template <llvm::Intrinsic::ID ignoringNaN, llvm::Intrinsic::ID keepingNaN>
 void extreme(Operation& op) {
   const Arithmetic form(op, floats);
-  const llvm::Intrinsic::ID pick = op.has("NaN") ? keepingNaN : ignoringNaN;
-  const bool combinesSigns = op.has("xorsign");
-  if (combinesSigns)
-    op.require("abs");
-  form.mapHeld(2, [&](Inputs held) {
-    const Term a = widen(held[0], form.element);
-    const Term b = widen(held[1], form.element);
+  const unsigned count = form.type == Type::F32 && op.operandCount() > 3 ? 3 : 2;
+  const bool keepsNaN = op.has("NaN");
+  const bool combinesSigns = count == 2 && op.has("xorsign");
+  const bool takesMagnitudes =
+      combinesSigns ? !op.require("abs").empty() : count == 3 && op.has("abs");
+  const auto input = [&](Term held) {
+    const Term value = widen(held, form.element);
+    return takesMagnitudes ? value.magnitude() : value;
+  };
+  form.mapHeld(count, [&](Inputs held) {
+    Term best = input(held[0]);
+    for (const Term other : held.drop_front())
+      best = extremeOf(op.opcode(), best, input(other), keepsNaN);
     if (!combinesSigns)
-      return narrow(a.apply(pick, {b}), form.element);
+      return narrow(best, form.element);
     // Widening may lose the sign of a NaN.
-    const Term result = narrow(a.magnitude().apply(pick, {b.magnitude()}), form.element).asBits();
+    const Term result = narrow(best, form.element).asBits();
     const Term sign = result.like(1) << (result.bits() - 1);
     return ((result & ~sign) | ((held[0].asBits() ^ held[1].asBits()) & sign)).as(held[0].type());
   });
@@ -286,8 +317,8 @@ Rows floatRows() {
       {"abs", abs},
       {"neg", neg},
       {"copysign", copysign},
-      {"min", extreme<llvm::Intrinsic::minimumnum, llvm::Intrinsic::minimum>},
-      {"max", extreme<llvm::Intrinsic::maximumnum, llvm::Intrinsic::maximum>},
+      {"min", extreme},
+      {"max", extreme},
   };
 }
 

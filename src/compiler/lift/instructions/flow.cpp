@@ -1,5 +1,6 @@
 // Branches, the ends of a thread, and its stack.
 #include "compiler/lift/calling.h"
+#include "compiler/lift/instructions/cluster.h"
 #include "compiler/lift/instructions/table.h"
 
 namespace cudaway::compiler {
@@ -46,6 +47,7 @@ void exit(Operation& op) {
   Routine& routine = op.routine();
   if (routine.source().isKernel)
     return ret(op);
+  leaveCluster(routine);
   op.builder().CreateCall(routine.program().result().module->getOrInsertFunction(
       exitFunction, op.builder().getVoidTy()));
   op.builder().CreateUnreachable();
@@ -63,6 +65,15 @@ void nanosleep(Operation& op) {
 /// There is no performance monitor to tell.
 void pmevent(Operation& op) {
   op.has("mask");
+  op.readConstant(0);
+}
+
+/// Registers are not handed from warp to warp here.
+void setmaxnreg(Operation& op) {
+  op.require("inc dec");
+  op.require("sync");
+  op.require("aligned");
+  op.type("u32");
   op.readConstant(0);
 }
 
@@ -103,6 +114,7 @@ Rows flowRows() {
       {"brkpt", trap},
       {"nanosleep", nanosleep},
       {"pmevent", pmevent},
+      {"setmaxnreg", setmaxnreg},
       {"stacksave", stacksave},
       {"stackrestore", stackrestore},
       {"alloca", allocate},

@@ -1,6 +1,7 @@
 #include "compiler/lift/instructions/fragment.h"
 
 #include "compiler/ir/matrix_tile.h"
+#include "compiler/lift/instructions/small_float.h"
 
 #include <llvm/ADT/SmallVectorExtras.h>
 
@@ -10,19 +11,10 @@ namespace {
 Term decode(Term bits, Element element) {
   if (element.name == "tf32")
     return (bits & ~0x1FFF).asReal();
-  if (element.name == "e4m3" || element.name == "e5m2")
-    return widenByte(bits, element.name == "e4m3" ? Type::E4M3x2 : Type::E5M2x2);
+  // In a byte, a float of 4 bits lies in the middle.
+  if (const SmallFloat* small = SmallFloat::named(element.name))
+    return small->widen(small->bits() == 4 && !element.isDense ? bits >> 2 : bits);
   return element.isInteger() ? bits : widen(bits, *ptx::typeNamed(element.name));
-}
-
-/// The registers of the line that `group` holds in the `block`th 8 lines, in the order of k.
-Terms gatherLine(Operation& op, llvm::ArrayRef<Term> registers, unsigned block, unsigned blocks,
-                 Term group) {
-  Terms line;
-  for (unsigned index = block; index < registers.size(); index += blocks)
-    for (unsigned member = 0; member < lanesPerGroup; ++member)
-      line.push_back(readLane(op, registers[index], group * lanesPerGroup + member));
-  return line;
 }
 
 Terms multiplyTile(const Product& product, const MatrixTile& tile, llvm::ArrayRef<Term> operands) {
@@ -75,8 +67,9 @@ Terms callTile(const Product& product, const MatrixTile& tile, llvm::ArrayRef<Te
 } // namespace
 
 unsigned Element::bits() const {
-  return name.starts_with('e') ? 8
-                               : std::stoi(std::string(name.substr(name.find_first_of("13468"))));
+  if (name.starts_with('e'))
+    return isDense ? 4 : 8;
+  return std::stoi(std::string(name.substr(name.find_first_of("13468"))));
 }
 
 Shape takeShape(Operation& op, std::string_view choices) {
@@ -89,6 +82,11 @@ Shape takeShape(Operation& op, std::string_view choices) {
   return shape;
 }
 
+void requireWholeWarp(Operation& op) {
+  op.require("sync");
+  op.require("aligned");
+}
+
 Term readLane(Operation& op, Term value, Term lane) {
   Terms words = split(value, 32);
   for (Term& word : words) {
@@ -97,6 +95,19 @@ Term readLane(Operation& op, Term value, Term lane) {
     call->addFnAttr(llvm::Attribute::get(call->getContext(), alignedShuffle));
   }
   return join(words);
+}
+
+Terms gatherLine(Operation& op, llvm::ArrayRef<Term> registers, unsigned block, unsigned blocks,
+                 Term group) {
+  Terms line;
+  for (unsigned index = block; index < registers.size(); index += blocks)
+    for (unsigned member = 0; member < lanesPerGroup; ++member)
+      line.push_back(readLane(op, registers[index], group * lanesPerGroup + member));
+  return line;
+}
+
+Term halfAt(Term packed, Term index) {
+  return (packed >> (index * 16).resize(packed.bits())).resize(16);
 }
 
 Product::Product(Operation& op, Element a, Element b, Element c, Element d)

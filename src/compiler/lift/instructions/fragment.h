@@ -18,6 +18,8 @@ constexpr std::string_view sumTypes = "f16 f32 f64 s32";
 /// The type of a matrix's elements, by its modifier.
 struct Element {
   std::string_view name;
+  /// Floats of 4 bits lie two to a byte. Otherwise a float of fewer than 8 bits takes a byte.
+  bool isDense = false;
 
   [[nodiscard]] unsigned bits() const;
   [[nodiscard]] bool isInteger() const { return name.find_first_of("su") == 0 || name == "b1"; }
@@ -34,7 +36,16 @@ struct Shape {
 /// Takes a modifier such as "m16n8k16" that is among `choices`.
 Shape takeShape(Operation& op, std::string_view choices);
 
+void requireWholeWarp(Operation& op);
+
 Term readLane(Operation& op, Term value, Term lane);
+
+/// The registers of the line that `group` holds in the `block`th 8 lines, in the order of k.
+Terms gatherLine(Operation& op, llvm::ArrayRef<Term> registers, unsigned block, unsigned blocks,
+                 Term group);
+
+/// The `index`th 16 bits of `packed`.
+Term halfAt(Term packed, Term index);
 
 /// How the elements of A and B combine.
 struct Product {

@@ -7,7 +7,7 @@ namespace {
 using Op = llvm::Instruction;
 
 constexpr std::string_view integers = "u16 u32 u64 s16 s32 s64";
-constexpr std::string_view integersAndPairs = "u16 u32 u64 s16 s32 s64 u16x2 s16x2";
+constexpr std::string_view packedOrNot = "u16 u32 u64 s16 s32 s64 u8x4 s8x4 u16x2 s16x2";
 
 /// `a + b` or `a - b`. The opcodes that end in c take the carry in, and `.cc` gives it out.
 Term addCarrying(Operation& op, Term a, Term b, bool subtracts) {
@@ -25,11 +25,14 @@ Term addCarrying(Operation& op, Term a, Term b, bool subtracts) {
 
 void addOrSubtract(Operation& op) {
   const bool subtracts = op.opcode().starts_with("sub");
-  const Type type = op.type(op.opcode() == "add" ? integersAndPairs : integers);
+  const Type type = op.type(op.opcode().ends_with('c') ? integers : packedOrNot);
+  const bool saturates = bitsOf(type) == 32 && op.has("sat");
   mapElements(op, type, 2, [&](llvm::ArrayRef<Term> x) {
-    if (type == Type::S32 && op.has("sat"))
+    if (!saturates)
+      return addCarrying(op, x[0], x[1], subtracts);
+    if (isSigned(type))
       return x[0].apply(subtracts ? llvm::Intrinsic::ssub_sat : llvm::Intrinsic::sadd_sat, {x[1]});
-    return addCarrying(op, x[0], x[1], subtracts);
+    return x[0].apply(subtracts ? llvm::Intrinsic::usub_sat : llvm::Intrinsic::uadd_sat, {x[1]});
   });
 }
 
@@ -65,6 +68,18 @@ void mad(Operation& op) {
                                                : addCarrying(op, a, c, false));
 }
 
+/// A product and sum of polynomials over two elements, in which nothing carries.
+void clmad(Operation& op) {
+  const bool isHigh = op.require("lo hi") == "hi";
+  const Type type = op.type("u64");
+  const Term a = op.read(1, type);
+  const Term b = op.read(2, type);
+  Term sum = op.read(3, type);
+  for (unsigned bit = isHigh ? 1 : 0; bit < 64; ++bit)
+    sum = sum ^ (-(a >> bit & 1) & (isHigh ? b >> (64 - bit) : b << bit));
+  op.result(sum);
+}
+
 void sad(Operation& op) {
   const Type type = op.type(integers);
   mapElements(op, type, 3, [&](llvm::ArrayRef<Term> x) {
@@ -90,12 +105,12 @@ void abs(Operation& op) {
 }
 
 void neg(Operation& op) {
-  op.result(-op.read(1, op.type("s16 s32 s64")));
+  mapElements(op, op.type("s16 s32 s64 s8x4"), 1, [](llvm::ArrayRef<Term> x) { return -x[0]; });
 }
 
 template <Term (*pick)(Term, Term, bool)>
 void extreme(Operation& op) {
-  const Type type = op.type(integersAndPairs);
+  const Type type = op.type(packedOrNot);
   const bool relu = isSigned(type) && op.has("relu");
   mapElements(op, type, 2, [&](llvm::ArrayRef<Term> x) {
     const Term value = pick(x[0], x[1], isSigned(type));
@@ -135,6 +150,7 @@ Rows integerRows() {
       {"mad", mad<false>},
       {"madc", mad<false>},
       {"mad24", mad<true>},
+      {"clmad", clmad},
       {"sad", sad},
       {"div", divide<Op::UDiv, Op::SDiv>},
       {"rem", divide<Op::URem, Op::SRem>},

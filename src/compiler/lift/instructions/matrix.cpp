@@ -1,28 +1,10 @@
-// mma, and the instructions that bring matrices into its layout (fragment.h).
-#include "compiler/lift/instructions/access.h"
+// mma, in the layout of fragment.h.
+#include "compiler/lift/instructions/block_scale.h"
 #include "compiler/lift/instructions/fragment.h"
 #include "compiler/lift/instructions/table.h"
 
 namespace cudaway::compiler {
 namespace {
-
-/// Lane `4 * row + pair` holds two 16-bit elements of an 8 by 8 matrix.
-struct Seat {
-  explicit Seat(Operation& op)
-      : row(op.invoke(Intrinsic::Lane) >> 2), pair(op.invoke(Intrinsic::Lane) & 3) {}
-
-  Term row;
-  Term pair;
-};
-
-void requireWholeWarp(Operation& op) {
-  op.require("sync");
-  op.require("aligned");
-}
-
-Term halfAt(Term packed, Term index) {
-  return (packed >> (index * 16).resize(packed.bits())).resize(16);
-}
 
 Terms readFragment(Operation& op, std::size_t index, Element element, unsigned elementsPerLane) {
   return op.readVector(index, element.registerType(), elementsPerLane / element.perRegister());
@@ -99,6 +81,12 @@ Terms readSparse(Operation& op, Shape shape, Element element) {
   return dense;
 }
 
+Element takeFactor(Operation& op, std::string_view kind) {
+  if (kind.starts_with("kind::mxf4"))
+    return {op.require("e2m1"), true};
+  return {op.require(kind.empty() ? factorTypes : "e4m3 e5m2 e3m2 e2m3 e2m1")};
+}
+
 void mma(Operation& op) {
   const bool isSparse = op.has("sp sp::ordered_metadata");
   requireWholeWarp(op);
@@ -107,8 +95,9 @@ void mma(Operation& op) {
   const bool isAByRows = op.require("row col") == "row";
   const bool isBByColumns = op.require("row col") == "col";
   const Element d{op.require(sumTypes)};
-  const Element a{op.require(factorTypes)};
-  const Element b{op.require(factorTypes)};
+  const std::string_view kind = op.choose("kind::f8f6f4 kind::mxf8f6f4 kind::mxf4 kind::mxf4nvf4");
+  const Element a = takeFactor(op, kind);
+  const Element b = takeFactor(op, kind);
   const Element c{op.require(sumTypes)};
   const Product product(op, a, b, c, d);
   if (shape.m == 8 && shape.k == 4 && a.name == "f16" && !isSparse)
@@ -117,45 +106,13 @@ void mma(Operation& op) {
     fail(Status::InvalidPtx, "there is no matrix product of this shape, layout and type");
   const Terms ofA = isSparse ? readSparse(op, shape, a)
                              : readFragment(op, 1, a, shape.m * shape.k / abi::warpSize);
-  op.writeVector(0, product.compute(shape, ofA,
-                                    readFragment(op, 2, b, shape.n * shape.k / abi::warpSize),
-                                    readFragment(op, 3, c, shape.m * shape.n / abi::warpSize)));
-}
-
-Term transposed(Operation& op, Term matrix) {
-  const Seat seat(op);
-  const auto element = [&](Term row) {
-    return halfAt(readLane(op, matrix, row * lanesPerGroup + (seat.row >> 1)), seat.row & 1);
-  };
-  return join({element(seat.pair * 2), element(seat.pair * 2 + 1)});
-}
-
-void ldmatrix(Operation& op) {
-  requireWholeWarp(op);
-  op.require("m8n8");
-  op.type("b16");
-  const unsigned count = op.require("x1 x2 x4")[1] - '0';
-  const bool transposes = op.has("trans");
-  Place own = op.readAddress(1, op.has(sharedSpaces) ? SharedSpace : GenericSpace);
-  // Even a generic address must lead to shared memory.
-  if (own.space() == GenericSpace)
-    own = {SharedSpace, own.address() - op.invoke(Intrinsic::SharedWindow)};
-  const Seat seat(op);
-  Terms registers;
-  for (unsigned matrix = 0; matrix < count; ++matrix) {
-    const Place row(own.space(), readLane(op, own.address(), seat.row + matrix * laneGroups));
-    const Term pair = (row + seat.pair * 4).load(op.builder().getInt32Ty());
-    registers.push_back(transposes ? transposed(op, pair) : pair);
-  }
-  op.writeVector(0, registers);
-}
-
-void movmatrix(Operation& op) {
-  requireWholeWarp(op);
-  op.require("m8n8");
-  op.require("trans");
-  op.type("b16");
-  op.result(transposed(op, op.read(1, Type::B32)));
+  const Terms ofB = readFragment(op, 2, b, shape.n * shape.k / abi::warpSize);
+  const Terms ofC = readFragment(op, 3, c, shape.m * shape.n / abi::warpSize);
+  if (kind.starts_with("kind::mx"))
+    op.writeVector(0,
+                   BlockScales(op, shape, kind, isSparse ? 6 : 4).multiply(product, ofA, ofB, ofC));
+  else
+    op.writeVector(0, product.compute(shape, ofA, ofB, ofC));
 }
 
 void warpMatrix(Operation& op) {
@@ -167,7 +124,7 @@ void warpMatrix(Operation& op) {
 } // namespace
 
 Rows matrixRows() {
-  return {{"mma", mma}, {"ldmatrix", ldmatrix}, {"movmatrix", movmatrix}, {"wmma", warpMatrix}};
+  return {{"mma", mma}, {"wmma", warpMatrix}};
 }
 
 } // namespace cudaway::compiler

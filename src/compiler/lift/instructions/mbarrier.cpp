@@ -1,5 +1,6 @@
-// The manual leaves an mbarrier's 64 bits opaque. Ours are the expected count in the low half, the
-// pending count above it, and the phase in the top bit, so that an arrival is one addition.
+// The manual leaves an mbarrier's 64 bits opaque. From the lowest, ours are the expected arrivals,
+// the pending ones, the phase, and the pending bytes. Those may be negative, and so come last. Each
+// operation is then one addition.
 #include "compiler/lift/instructions/mbarrier.h"
 
 #include "compiler/lift/instructions/access.h"
@@ -7,71 +8,122 @@
 namespace cudaway::compiler {
 namespace {
 
-constexpr std::uint64_t phaseBit = std::uint64_t{1} << 63;
-constexpr unsigned pendingShift = 32;
+constexpr unsigned countBits = 20;
+constexpr std::uint64_t countMask = (1 << countBits) - 1;
+constexpr unsigned pendingShift = countBits;
+constexpr unsigned phaseShift = 2 * countBits;
+constexpr std::uint64_t phaseBit = std::uint64_t{1} << phaseShift;
+constexpr unsigned bytesShift = phaseShift + 1;
 
-Place barrierAt(Operation& op, std::size_t index) {
+constexpr llvm::AtomicOrdering ordering = llvm::AtomicOrdering::AcquireRelease;
+
+Term differInPhase(Term a, Term b) {
+  return ((a ^ b) & phaseBit) != 0;
+}
+
+Mbarrier barrierAt(Operation& op, std::size_t index) {
   op.type("b64");
-  return op.readAddress(index, op.has(sharedSpaces) ? SharedSpace : GenericSpace);
-}
-
-Term pendingOf(Term state) {
-  return (state & ~phaseBit) >> pendingShift;
-}
-
-/// Returns the state before the arrival.
-Term arrive(Operation& op, Place barrier, Term count, bool drops) {
-  const auto add = [&](Term change) {
-    return atomicUpdate(barrier, llvm::AtomicRMWInst::Add, change,
-                        llvm::AtomicOrdering::AcquireRelease, scopeNamed(op, "cta"));
-  };
-  count = count.resize(64);
-  const Term change = -(count << pendingShift) - (drops ? count : count.like(0));
-  const Term state = add(change);
-  op.routine().when(pendingOf(state) == count,
-                    [&] { add((state + change) << pendingShift | phaseBit); });
-  return state;
+  return {op.routine(), op.readAddress(index, op.has(sharedSpaces) ? SharedSpace : GenericSpace)};
 }
 
 void testWait(Operation& op, bool takesTimeLimit) {
-  const Term phase =
-      op.has("parity") ? op.read(2, Type::U32).resize(64) << 63 : op.read(2, Type::B64);
+  op.has("phase_type::primary");
+  const Term token =
+      op.has("parity") ? Mbarrier::tokenOfParity(op.read(2, Type::U32)) : op.read(2, Type::B64);
   if (takesTimeLimit && op.operandCount() > 3)
     op.read(3, Type::U32);
-  const Term state = barrierAt(op, 1).load(phase.type(), true);
-  op.builder().CreateFence(llvm::AtomicOrdering::Acquire, scopeNamed(op, "cta"));
-  op.result((state ^ phase).isNegative());
+  op.result(barrierAt(op, 1).hasEnded(token));
+}
+
+void arrive(Operation& op, bool drops) {
+  const Mbarrier barrier = barrierAt(op, 1);
+  Term count = op.word(1);
+  if (op.has("expect_tx"))
+    barrier.expectBytes(op.read(2, Type::U32));
+  else if (op.has("noComplete") || op.operandCount() > 2)
+    count = op.read(2, Type::U32);
+  op.result(barrier.arrive(count, drops));
 }
 
 } // namespace
 
+void Mbarrier::initialise(Term count) const {
+  count = count.resize(64);
+  place_.store(count << pendingShift | count, true);
+}
+
+void Mbarrier::expectBytes(Term bytes) const {
+  add(bytes.resize(64) << bytesShift);
+}
+
+Term Mbarrier::arrive(Term count, bool drops) const {
+  count = count.resize(64);
+  return add(-(count << pendingShift) - (drops ? count : count.like(0)));
+}
+
+void Mbarrier::leave(Term token) const {
+  const auto without = [&](Term state) {
+    return state - 1 - (differInPhase(state, token).resize(64) << pendingShift);
+  };
+  endPhaseIfDue(without(swapUntilDone(routine_, place_, 64, ordering, scope(), without)));
+}
+
+Term Mbarrier::hasEnded(Term token) const {
+  const Term state = place_.load(token.type(), true);
+  routine_.builder().CreateFence(llvm::AtomicOrdering::Acquire, scope());
+  return differInPhase(state, token);
+}
+
+Term Mbarrier::tokenOfParity(Term parity) {
+  return parity.resize(64) << phaseShift;
+}
+
+Term Mbarrier::add(Term change) const {
+  const Term state = atomicUpdate(place_, llvm::AtomicRMWInst::Add, change, ordering, scope());
+  endPhaseIfDue(state + change);
+  return state;
+}
+
+/// If another thread has changed the state since, it falls to that one to end the phase.
+void Mbarrier::endPhaseIfDue(Term state) const {
+  routine_.when((state & ~(phaseBit | countMask)) == 0, [&] {
+    const Term next = (state ^ phaseBit) | (state & countMask) << pendingShift;
+    compareAndSwap(place_, state, next, ordering, scope());
+  });
+}
+
+llvm::SyncScope::ID Mbarrier::scope() const {
+  return scopeNamed(routine_.builder(), "cta");
+}
+
 void mbarrier(Operation& op) {
-  const std::string_view action =
-      op.require("init inval arrive arrive_drop test_wait try_wait pending_count");
+  const std::string_view action = op.require(
+      "init inval arrive arrive_drop expect_tx complete_tx test_wait try_wait pending_count");
   op.has("release acquire relaxed");
-  op.has("cta");
-  if (action == "init") {
-    const Term count = op.read(1, Type::U32);
-    barrierAt(op, 0).store(join({count, count}), true);
-  } else if (action == "inval") {
+  op.has("cta cluster");
+  op.has("layout::v0");
+  if (action == "init")
+    barrierAt(op, 0).initialise(op.read(1, Type::U32));
+  else if (action == "inval")
     barrierAt(op, 0);
-  } else if (action == "pending_count") {
-    op.result(pendingOf(op.read(1, op.type("b64"))).resize(32));
-  } else if (action.ends_with("wait")) {
+  else if (action == "expect_tx")
+    barrierAt(op, 0).expectBytes(op.read(1, Type::U32));
+  else if (action == "complete_tx")
+    barrierAt(op, 0).completeBytes(op.read(1, Type::U32));
+  else if (action == "pending_count")
+    op.result((op.read(1, op.type("b64")) >> pendingShift & countMask).resize(32));
+  else if (action.ends_with("wait"))
     testWait(op, action == "try_wait");
-  } else {
-    const bool hasCount = op.has("noComplete") || op.operandCount() > 2;
-    const Term count = hasCount ? op.read(2, Type::U32) : op.word(1);
-    op.result(arrive(op, barrierAt(op, 1), count, action == "arrive_drop"));
-  }
+  else
+    arrive(op, action == "arrive_drop");
 }
 
 /// The copies are already done. Without `.noinc`, the arrival only undoes its own increment.
 void arriveAfterCopies(Operation& op) {
   op.require("arrive");
-  const Place barrier = barrierAt(op, 0);
+  const Mbarrier barrier = barrierAt(op, 0);
   if (op.has("noinc"))
-    arrive(op, barrier, op.word(1), false);
+    barrier.arrive(op.word(1));
 }
 
 } // namespace cudaway::compiler

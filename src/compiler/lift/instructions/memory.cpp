@@ -1,5 +1,6 @@
 // Loads, stores and copies.
 #include "compiler/lift/instructions/access.h"
+#include "compiler/lift/instructions/bulk.h"
 #include "compiler/lift/instructions/mbarrier.h"
 #include "compiler/lift/instructions/table.h"
 #include "compiler/lift/parameters.h"
@@ -18,7 +19,8 @@ struct Access {
     skipCacheHints(op, 2);
     const std::string_view parameters = op.choose(parameterSpaces);
     if (parameters.empty()) {
-      place = op.readAddress(addressIndex, takeSpace(op));
+      space = takeSpace(op);
+      place = op.readAddress(addressIndex, space);
       return;
     }
     const ptx::Operand& address = op.operand(addressIndex);
@@ -36,11 +38,18 @@ struct Access {
     return offset * 8 + std::uint64_t{element} * bitsOf(type);
   }
 
+  /// Whether it is an atomic access of 128 bits.
+  [[nodiscard]] bool needsLock() const {
+    return type == Type::B128 && !order.empty() && order != "weak" && place &&
+           place->space() != LocalSpace;
+  }
+
   unsigned length;
   Type type;
   std::string_view order;
   llvm::SyncScope::ID scope;
   bool isVolatile = false;
+  AddressSpace space = GenericSpace;
   std::optional<Place> place;
   Symbol* parameter = nullptr;
   std::uint64_t offset = 0;
@@ -68,11 +77,20 @@ void storeElements(Place place, llvm::ArrayRef<Term> elements, bool isVolatile) 
   place.store({builder, vector}, isVolatile);
 }
 
+Term loadLocked(Routine& routine, Place place) {
+  llvm::AllocaInst* found = routine.newCell(routine.builder().getInt128Ty());
+  whileLocked(routine, place,
+              [&] { routine.write(found, place.load(found->getAllocatedType(), true)); });
+  return routine.read(found);
+}
+
 void ld(Operation& op) {
   op.has("nc");
   const Access access(op, 1, "weak volatile relaxed acquire");
   Terms values;
-  if (access.place)
+  if (access.needsLock())
+    values = {loadLocked(op.routine(), *access.place)};
+  else if (access.place)
     values = loadElements(*access.place, heldAs(op.builder(), access.type), access.length,
                           access.isVolatile);
   for (unsigned index = 0; !access.place && index < access.length; ++index)
@@ -83,19 +101,47 @@ void ld(Operation& op) {
   op.writeVector(0, values, access.type);
 }
 
-void st(Operation& op) {
-  const Access access(op, 0, "weak volatile relaxed release");
+bool isSink(const ptx::Operand& operand) {
+  return operand.kind == ptx::Operand::Kind::Sink;
+}
+
+void storeToMemory(Operation& op, const Access& access) {
+  const Place place = *access.place;
+  if (place.space() == ConstantSpace)
+    fail(Status::InvalidPtx, "constants and a kernel's parameters are read-only");
+  const std::vector<ptx::Operand> elements = op.elementsOf(op.operand(1), access.length);
+  if (access.length > 1 && llvm::any_of(elements, isSink)) {
+    for (const auto [index, element] : llvm::enumerate(elements))
+      if (!isSink(element))
+        (place + static_cast<std::int64_t>(access.bitOffsetOf(index) / 8))
+            .store(op.read(element, access.type, Fit::Wider), access.isVolatile);
+    return;
+  }
   const Terms values = op.readVector(1, access.type, access.length, Fit::Wider);
+  const auto store = [&] { storeElements(place, values, access.isVolatile); };
+  if (access.needsLock())
+    whileLocked(op.routine(), place, store);
+  else
+    store();
+}
+
+/// `st.async` is done at once.
+void st(Operation& op) {
+  if (op.has("bulk"))
+    return fillInBulk(op);
+  const Access access(op, 0, "weak volatile relaxed release");
   if (access.order == "release")
     op.builder().CreateFence(llvm::AtomicOrdering::Release, access.scope);
   if (!access.place) {
+    const Terms values = op.readVector(1, access.type, access.length, Fit::Wider);
     for (const auto [index, value] : llvm::enumerate(values))
       writeParameter(op.routine(), *access.parameter, access.bitOffsetOf(index), value);
     return;
   }
-  if (access.place->space() == ConstantSpace)
-    fail(Status::InvalidPtx, "constants and a kernel's parameters are read-only");
-  storeElements(*access.place, values, access.isVolatile);
+  storeToMemory(op, access);
+  if (op.has("async") && op.has(transactionCompletion))
+    Mbarrier(op.routine(), op.readAddress(2, access.space))
+        .completeBytes(op.word(access.bitOffsetOf(access.length) / 8));
 }
 
 /// The copy is done at once, which is one of the timings that the manual allows.
@@ -133,8 +179,8 @@ void copyAsync(Operation& op) {
 void cp(Operation& op) {
   op.require("async");
   if (op.has("bulk"))
-    fail(Status::NotSupported, "the instructions of sm_90 and later are not supported");
-  if (op.has("mbarrier"))
+    copyInBulk(op);
+  else if (op.has("mbarrier"))
     arriveAfterCopies(op);
   else if (op.has("wait_group"))
     op.readConstant(0);
@@ -144,8 +190,8 @@ void cp(Operation& op) {
 
 /// Advice to a cache about an address, which changes no result.
 void advise(Operation& op) {
-  op.require("L1 L2 L2::evict_last L2::evict_normal");
-  op.readAddress(0, takeSpace(op));
+  op.require("L1 L2 L2::evict_last L2::evict_normal tensormap");
+  op.readAddress(0, op.has(parameterSpaces) ? ConstantSpace : takeSpace(op));
   if (!op.opcode().starts_with("prefetch"))
     op.readConstant(1);
 }

@@ -1,7 +1,5 @@
 #include "compiler/lift/instructions/real.h"
 
-#include <cmath>
-
 namespace cudaway::compiler {
 namespace {
 
@@ -29,14 +27,6 @@ Term widen(Term value, Type type) {
   if (type == Type::F16)
     return value.asReal().cast(llvm::Instruction::FPExt, value.builder().getFloatTy());
   return (type == Type::BF16 ? value.resize(32) << 16 : value).asReal();
-}
-
-Term widenByte(Term byte, Type pair) {
-  const Term bits = byte.resize(16);
-  if (pair == Type::E5M2x2)
-    return widen(bits << 8, Type::F16);
-  const Term value = widen((bits & 0x80) << 8 | (bits & 0x7F) << 7, Type::F16) * 256;
-  return select((byte & 0x7F) == 0x7F, value.like(std::nan("")), value);
 }
 
 Term narrowToBits(Term value, Format format, Rounding rounding) {
@@ -101,6 +91,27 @@ Term saturate(Term value) {
 
 Term rectify(Term value) {
   return select(value <= 0, value.like(0), value);
+}
+
+Limits::Limits(Operation& op, Type to)
+    : saturates_(op.has("sat")), rectifies_(to != Type::F32 && to != Type::F64 && op.has("relu")) {
+  if (to != Type::F32 && to != Type::F64 && op.has("satfinite"))
+    largest_ = to == Type::F16 ? 65504.0 : to == Type::BF16 ? 0x1.FEp127 : 0x1.FFCp127;
+}
+
+Term Limits::apply(Term value) const {
+  if (largest_)
+    value = select(value.magnitude() > *largest_,
+                   value.like(*largest_).apply(llvm::Intrinsic::copysign, {value}), value);
+  if (rectifies_)
+    value = rectify(value);
+  return saturates_ ? saturate(value) : value;
+}
+
+Term extremeOf(std::string_view how, Term a, Term b, bool keepsNaN) {
+  if (how == "min")
+    return a.apply(keepsNaN ? llvm::Intrinsic::minimum : llvm::Intrinsic::minimumnum, {b});
+  return a.apply(keepsNaN ? llvm::Intrinsic::maximum : llvm::Intrinsic::maximumnum, {b});
 }
 
 Term callRealBuiltin(std::string_view name, llvm::ArrayRef<Term> arguments) {

@@ -14,8 +14,6 @@ Rounding roundingNamed(std::string_view modifier);
 
 /// The float or double that `value` of this scalar type stands for.
 Term widen(Term value, Type type);
-/// The float that one byte of an .e4m3x2 or .e5m2x2 stands for.
-Term widenByte(Term byte, Type pair);
 /// A float or double, rounded to this scalar type.
 Term narrow(Term value, Type type, Rounding rounding = Rounding::Nearest);
 /// The 32-bit word that holds `value` in `format`.
@@ -34,6 +32,23 @@ bool isKnownFlushed(Term value);
 Term saturate(Term value);
 /// `.relu`: a negative value gives +0, and NaN stays.
 Term rectify(Term value);
+
+/// The modifiers that limit a float before it is narrowed.
+class Limits {
+public:
+  Limits(Operation& op, Type to);
+
+  [[nodiscard]] Term apply(Term value) const;
+
+private:
+  bool saturates_;
+  bool rectifies_;
+  /// Where the result must be finite.
+  std::optional<double> largest_;
+};
+
+/// `how` is "min" or "max". One NaN is ignored, unless `keepsNaN`.
+Term extremeOf(std::string_view how, Term a, Term b, bool keepsNaN = false);
 
 /// Calls the builtin cudaway_`name`_f32 or _f64, by the type of the first argument.
 Term callRealBuiltin(std::string_view name, llvm::ArrayRef<Term> arguments);

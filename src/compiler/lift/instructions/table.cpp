@@ -14,9 +14,12 @@ struct Gap {
 
 constexpr Gap gaps[] = {
     {"istypep", "tests of a handle's type"},
-    {"wgmma tcgen05 stmatrix elect setmaxnreg griddepcontrol mapa getctarank multimem tensormap "
-     "clusterlaunchcontrol",
-     "the instructions of sm_90 and later"},
+    {"wgmma", "the matrix products of a warpgroup (wgmma)"},
+    {"tcgen05", "tensor memory and its matrix products (tcgen05)"},
+    {"multimem", "accesses to the memory of several GPUs at once (multimem)"},
+    {"tensormap", "tensor maps"},
+    {"fabric", "accesses through a fabric of GPUs"},
+    {"spcompress spdecompress", "the instructions of sm_107"},
 };
 
 void addRows(Table& table, std::initializer_list<Rows> families, bool isPure) {
@@ -34,8 +37,8 @@ Table tableFor(bool hasFloatType) {
            videoRows()},
           true);
   addRows(table,
-          {memoryRows(), atomicRows(), flowRows(), callRows(), barrierRows(), warpRows(),
-           matrixRows(), textureRows()},
+          {memoryRows(), atomicRows(), fenceRows(), flowRows(), callRows(), barrierRows(),
+           clusterRows(), warpRows(), matrixRows(), matrixMoveRows(), textureRows()},
           false);
   return table;
 }

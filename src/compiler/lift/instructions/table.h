@@ -24,11 +24,14 @@ Rows videoRows();
 
 Rows memoryRows();
 Rows atomicRows();
+Rows fenceRows();
 Rows flowRows();
 Rows callRows();
 Rows barrierRows();
+Rows clusterRows();
 Rows warpRows();
 Rows matrixRows();
+Rows matrixMoveRows();
 Rows textureRows();
 
 struct Meaning {

@@ -1,4 +1,5 @@
 // Exchanges between the lanes of a warp.
+#include "compiler/lift/instructions/real.h"
 #include "compiler/lift/instructions/table.h"
 
 namespace cudaway::compiler {
@@ -86,6 +87,13 @@ void match(Operation& op) {
   op.result(routine.read(matches) & lanes);
 }
 
+/// The hardware elects the lowest lane.
+void elect(Operation& op) {
+  op.require("sync");
+  const Term leader = lowestLane(present(op, op.read(1, Type::B32)));
+  op.results(leader, leader == op.invoke(Intrinsic::Lane));
+}
+
 Term combine(std::string_view how, Term a, Term b, bool isSigned) {
   if (how == "min" || how == "max")
     return how == "min" ? minimum(a, b, isSigned) : maximum(a, b, isSigned);
@@ -95,16 +103,21 @@ Term combine(std::string_view how, Term a, Term b, bool isSigned) {
 /// A butterfly over groups of lanes. All members of a group hold its total, so any can be read.
 void redux(Operation& op) {
   const std::string_view how = op.require("add min max and or xor");
-  const Type type = op.type("u32 s32 b32");
+  const Type type = op.type(how == "min" || how == "max" ? "u32 s32 f32" : "u32 s32 b32");
+  const bool keepsNaN = type == Type::F32 && op.has("NaN");
   const Term members = takeMembers(op, 2);
   const Term lanes = present(op, members);
   const Term lane = op.invoke(Intrinsic::Lane);
   Term total = op.read(1, type);
+  if (type == Type::F32 && op.has("abs"))
+    total = total.magnitude();
   for (unsigned size = 1; size < abi::warpSize; size *= 2) {
     const Term others = lanes & op.word((1U << size) - 1) << ((lane ^ size) & -size);
     const Term source = select(others != 0, lowestLane(others), lane);
-    const Term theirs = op.invoke(Intrinsic::Shuffle, {members, total, source});
-    total = select(others != 0, combine(how, total, theirs, isSigned(type)), total);
+    const Term theirs = op.invoke(Intrinsic::Shuffle, {members, total.asBits(), source});
+    const Term both = total.isReal() ? extremeOf(how, total, theirs.asReal(), keepsNaN)
+                                     : combine(how, total, theirs, isSigned(type));
+    total = select(others != 0, both, total);
   }
   op.result(total);
 }
@@ -112,11 +125,8 @@ void redux(Operation& op) {
 } // namespace
 
 Rows warpRows() {
-  return {{"shfl", shfl},
-          {"vote", vote},
-          {"activemask", activemask},
-          {"match", match},
-          {"redux", redux}};
+  return {{"shfl", shfl},   {"vote", vote},   {"activemask", activemask},
+          {"match", match}, {"elect", elect}, {"redux", redux}};
 }
 
 } // namespace cudaway::compiler
