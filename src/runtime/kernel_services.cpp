@@ -1,5 +1,6 @@
 #include "runtime/kernel_services.h"
 
+#include "abi/locks.h"
 #include "runtime/context.h"
 #include "runtime/runtime.h"
 #include "runtime/services/device_heap.h"
@@ -90,6 +91,18 @@ std::shared_ptr<WarpSlotTable> KernelServices::warpSlots(std::uint32_t warpsPerM
   return warpSlots_;
 }
 
+std::shared_ptr<ServiceMemory> KernelServices::locks() {
+  const std::lock_guard lock(mutex_);
+  if (locks_ == nullptr) {
+    const abi::Locks free{};
+    auto memory =
+        std::make_shared<ServiceMemory>(processor_, sizeof free, device::MemoryKind::Device);
+    memory->initialize(std::as_bytes(std::span(&free, 1)));
+    locks_ = std::move(memory);
+  }
+  return locks_;
+}
+
 void KernelServices::flushOutput() {
   std::unique_lock lock(mutex_);
   const std::shared_ptr<PrintBuffer> buffer = printBuffer_;
@@ -104,6 +117,7 @@ void KernelServices::reset() {
   printBuffer_.reset();
   heap_.reset();
   warpSlots_.reset();
+  locks_.reset();
 }
 
 } // namespace cudaway::runtime

@@ -1,4 +1,5 @@
-// What a context provides to its kernels: a stack size, a print buffer, a heap and warp slots.
+// What a context provides to its kernels: a stack size, a print buffer, a heap, warp slots and
+// locks.
 #pragma once
 
 #include "device/device.h"
@@ -10,6 +11,7 @@ namespace cudaway::runtime {
 
 class DeviceHeap;
 class PrintBuffer;
+class ServiceMemory;
 class WarpSlotTable;
 
 /// The numbers are CUDA's.
@@ -35,6 +37,8 @@ public:
   std::shared_ptr<PrintBuffer> printBuffer();
   std::shared_ptr<DeviceHeap> heap();
   std::shared_ptr<WarpSlotTable> warpSlots(std::uint32_t warpsPerMultiprocessor);
+  /// An `abi::Locks`.
+  std::shared_ptr<ServiceMemory> locks();
 
   void flushOutput();
   void reset();
@@ -46,6 +50,7 @@ private:
   std::shared_ptr<PrintBuffer> printBuffer_;
   std::shared_ptr<DeviceHeap> heap_;
   std::shared_ptr<WarpSlotTable> warpSlots_;
+  std::shared_ptr<ServiceMemory> locks_;
 };
 
 } // namespace cudaway::runtime

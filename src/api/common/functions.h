@@ -42,22 +42,31 @@ inline runtime::Arguments argumentsOf(void** pointers, void** extra) {
   return {.buffer = {buffer, in(bytes)}};
 }
 
-/// Whether the attributes ask for a cooperative launch. Those not named here are hints.
-inline bool isCooperative(const CUlaunchAttribute* attributes, unsigned count) {
+inline void refuseLargeCluster(std::int64_t longestSide) {
+  if (longestSide > 1)
+    fail(Status::NotSupported, "clusters of several blocks are not supported");
+}
+
+/// The attributes that are not named here are hints. So is programmatic stream serialization, which
+/// only allows a kernel to start early.
+inline runtime::LaunchShape withAttributes(runtime::LaunchShape shape,
+                                           const CUlaunchAttribute* attributes, unsigned count) {
   require(count == 0 || attributes != nullptr);
-  bool cooperative = false;
   for (const auto& [id, padding, value] : std::span(attributes, count)) {
     if (id == CU_LAUNCH_ATTRIBUTE_COOPERATIVE)
-      cooperative = value.cooperative != 0;
-    if (id == CU_LAUNCH_ATTRIBUTE_CLUSTER_DIMENSION &&
-        std::max({value.clusterDim.x, value.clusterDim.y, value.clusterDim.z}) > 1)
-      fail(Status::NotSupported, "clusters of thread blocks are not supported");
+      shape.cooperative = value.cooperative != 0;
+    if (id == CU_LAUNCH_ATTRIBUTE_CLUSTER_DIMENSION) {
+      const auto [x, y, z] = value.clusterDim;
+      refuseLargeCluster(std::max({x, y, z}));
+      require(x == y && y == z, runtime::invalidClusterSize);
+      shape.namesCluster = x != 0;
+    }
     if (id == CU_LAUNCH_ATTRIBUTE_PROGRAMMATIC_EVENT ||
         id == CU_LAUNCH_ATTRIBUTE_LAUNCH_COMPLETION_EVENT ||
         id == CU_LAUNCH_ATTRIBUTE_DEVICE_UPDATABLE_KERNEL_NODE)
       fail(Status::NotSupported, "launch attribute {} is not supported", static_cast<int>(id));
   }
-  return cooperative;
+  return shape;
 }
 
 inline bool areLaunchesBlocking() {
@@ -71,6 +80,15 @@ inline void launch(const void* function, const runtime::LaunchShape& shape,
   runtime::submitLaunch(function, *stream, shape, arguments);
   if (areLaunchesBlocking() && !stream->isCapturing())
     stream->synchronize();
+}
+
+/// Null for an attribute that is not about clusters.
+inline std::atomic<int>* clusterAttributeOf(runtime::Function& function,
+                                            CUfunction_attribute attribute) {
+  const auto index =
+      static_cast<std::size_t>(attribute) - CU_FUNC_ATTRIBUTE_CLUSTER_SIZE_MUST_BE_SET;
+  return index < function.clusterAttributes.size() ? &function.clusterAttributes.at(index)
+                                                   : nullptr;
 }
 
 inline int attributeOf(runtime::Function& function, CUfunction_attribute attribute) {
@@ -95,7 +113,8 @@ inline int attributeOf(runtime::Function& function, CUfunction_attribute attribu
     return function.sharedCarveout;
   default:
     require(attribute < CU_FUNC_ATTRIBUTE_MAX);
-    return 0;
+    const std::atomic<int>* ofCluster = clusterAttributeOf(function, attribute);
+    return ofCluster != nullptr ? ofCluster->load() : 0;
   }
 }
 
@@ -107,9 +126,12 @@ inline void changeAttribute(runtime::Function& function, CUfunction_attribute at
     require(value >= CU_SHAREDMEM_CARVEOUT_DEFAULT && value <= CU_SHAREDMEM_CARVEOUT_MAX_SHARED);
     function.sharedCarveout = value;
   } else {
-    require(attribute >= CU_FUNC_ATTRIBUTE_REQUIRED_CLUSTER_WIDTH &&
-            attribute < CU_FUNC_ATTRIBUTE_MAX);
-    fail(Status::NotSupported, "clusters of thread blocks are not supported");
+    std::atomic<int>* ofCluster = clusterAttributeOf(function, attribute);
+    require(ofCluster != nullptr && attribute != CU_FUNC_ATTRIBUTE_CLUSTER_SIZE_MUST_BE_SET &&
+            value >= 0);
+    if (attribute <= CU_FUNC_ATTRIBUTE_REQUIRED_CLUSTER_DEPTH)
+      refuseLargeCluster(value);
+    *ofCluster = value;
   }
 }
 
@@ -153,6 +175,24 @@ inline void getOccupancyWithFlags(int* blocks, const void* function, int threads
 
 inline void getOccupancy(int* blocks, const void* function, int threads, std::size_t sharedBytes) {
   getOccupancyWithFlags(blocks, function, threads, sharedBytes, CU_OCCUPANCY_DEFAULT);
+}
+
+/// The most blocks that a cluster of such a launch may have: 1, or 0 where a block does not fit.
+inline int largestCluster(const void* handle, const runtime::LaunchShape& shape) {
+  return runtime::blocksPerMultiprocessor(*functionAt(handle), shape.block.volume(),
+                                          shape.dynamicSharedBytes) != 0
+             ? 1
+             : 0;
+}
+
+/// As on NVIDIA's GPUs, there are none unless the launch or the kernel names their shape.
+inline int activeClusters(const void* handle, const runtime::LaunchShape& shape) {
+  const auto function = functionAt(handle);
+  if (!shape.namesCluster && !function->namesCluster())
+    return 0;
+  return static_cast<int>(
+      runtime::blocksPerMultiprocessor(*function, shape.block.volume(), shape.dynamicSharedBytes) *
+      function->module().context().device().properties().multiprocessors);
 }
 
 inline void getAvailableSharedBytes(std::size_t* bytes, const void* handle, int blocks,

@@ -30,7 +30,7 @@ inline void setHint(runtime::Hints& hints, CUlaunchAttributeID id,
                     const CUlaunchAttributeValue* value) {
   CUlaunchAttribute attribute{.id = id};
   std::memcpy(&attribute.value, &in(value), bytesOfHint(id));
-  isCooperative(&attribute, 1); // It refuses clusters.
+  withAttributes({}, &attribute, 1); // It refuses large clusters.
   hints[id].assign(attribute.value.pad, bytesOfHint(id));
 }
 

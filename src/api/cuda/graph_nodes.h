@@ -33,7 +33,7 @@ runtime::KernelLaunch functionNode(const Parameters* parameters) {
 template <class Parameters>
 void getFunctionNode(CUgraphNode node, Parameters* parameters) {
   const auto& launch = operationAt<runtime::KernelLaunch>(node);
-  const auto& [grid, block, sharedBytes, cooperative] = launch.shape;
+  const auto& [grid, block, sharedBytes, cooperative, namesCluster] = launch.shape;
   out(parameters) = {.func = handleOf<CUfunction>(launch.function.get()),
                      .gridDimX = grid.x,
                      .gridDimY = grid.y,

@@ -28,11 +28,24 @@ runtime::LaunchShape shapeOf(const Description& launch) {
           launch.sharedMemBytes};
 }
 
+inline runtime::LaunchShape configuredShape(const CUlaunchConfig& configuration) {
+  return withAttributes(shapeOf(configuration), configuration.attrs, configuration.numAttrs);
+}
+
 inline void launchFunctionAsConfigured(const CUlaunchConfig* configuration, CUfunction function,
                                        void** arguments, void** extra) {
-  runtime::LaunchShape shape = shapeOf(in(configuration));
-  shape.cooperative = isCooperative(configuration->attrs, configuration->numAttrs);
+  const runtime::LaunchShape shape = configuredShape(in(configuration));
   launch(function, shape, argumentsOf(arguments, extra), configuration->hStream);
+}
+
+inline void getClusterOccupancy(int* clusters, CUfunction function,
+                                const CUlaunchConfig* configuration) {
+  out(clusters) = activeClusters(function, configuredShape(in(configuration)));
+}
+
+inline void getLargestCluster(int* blocks, CUfunction function,
+                              const CUlaunchConfig* configuration) {
+  out(blocks) = largestCluster(function, shapeOf(in(configuration)));
 }
 
 inline void getFunctionAttribute(int* value, CUfunction_attribute attribute, CUfunction function) {

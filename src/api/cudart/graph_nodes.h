@@ -17,7 +17,7 @@ runtime::KernelLaunch kernelNode(const Parameters* parameters) {
 
 inline void getKernelNode(CUgraphNode node, cudaKernelNodeParams* parameters) {
   const auto& launch = operationAt<runtime::KernelLaunch>(node);
-  const auto& [grid, block, sharedBytes, cooperative] = launch.shape;
+  const auto& [grid, block, sharedBytes, cooperative, namesCluster] = launch.shape;
   // Programs compare this with their kernel's function, whichever handle launched it.
   const auto kernel = root().kernels.find(launch.handle);
   const void* hostFunction = kernel != nullptr ? kernel->hostFunction.load() : nullptr;

@@ -18,13 +18,31 @@ void launchKernel(const void* kernel, dim3 grid, dim3 block, void** arguments,
          {.pointers = arguments}, stream);
 }
 
+inline runtime::LaunchShape plainShape(const cudaLaunchConfig_t& configuration) {
+  return {dimensionsOf(configuration.gridDim), dimensionsOf(configuration.blockDim),
+          configuration.dynamicSmemBytes};
+}
+
+inline runtime::LaunchShape configuredShape(const cudaLaunchConfig_t& configuration) {
+  return withAttributes(plainShape(configuration),
+                        reinterpret_cast<const CUlaunchAttribute*>(configuration.attrs),
+                        configuration.numAttrs);
+}
+
 inline void launchKernelAsConfigured(const cudaLaunchConfig_t* configuration, const void* kernel,
                                      void** arguments) {
-  const auto& [grid, block, sharedBytes, stream, attributes, count] = in(configuration);
-  const bool cooperative =
-      isCooperative(reinterpret_cast<const CUlaunchAttribute*>(attributes), count);
-  launch(kernel, {dimensionsOf(grid), dimensionsOf(block), sharedBytes, cooperative},
-         {.pointers = arguments}, stream);
+  const runtime::LaunchShape shape = configuredShape(in(configuration));
+  launch(kernel, shape, {.pointers = arguments}, configuration->stream);
+}
+
+inline void getKernelClusterOccupancy(int* clusters, const void* kernel,
+                                      const cudaLaunchConfig_t* configuration) {
+  out(clusters) = activeClusters(kernel, configuredShape(in(configuration)));
+}
+
+inline void getKernelLargestCluster(int* blocks, const void* kernel,
+                                    const cudaLaunchConfig_t* configuration) {
+  out(blocks) = largestCluster(kernel, plainShape(in(configuration)));
 }
 
 inline void getKernelAttributes(cudaFuncAttributes* attributes, const void* kernel) {
@@ -43,7 +61,15 @@ inline void getKernelAttributes(cudaFuncAttributes* attributes, const void* kern
       .maxDynamicSharedSizeBytes =
           attributeOf(*function, CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES),
       .preferredShmemCarveout =
-          attributeOf(*function, CU_FUNC_ATTRIBUTE_PREFERRED_SHARED_MEMORY_CARVEOUT)};
+          attributeOf(*function, CU_FUNC_ATTRIBUTE_PREFERRED_SHARED_MEMORY_CARVEOUT),
+      .clusterDimMustBeSet = attributeOf(*function, CU_FUNC_ATTRIBUTE_CLUSTER_SIZE_MUST_BE_SET),
+      .requiredClusterWidth = attributeOf(*function, CU_FUNC_ATTRIBUTE_REQUIRED_CLUSTER_WIDTH),
+      .requiredClusterHeight = attributeOf(*function, CU_FUNC_ATTRIBUTE_REQUIRED_CLUSTER_HEIGHT),
+      .requiredClusterDepth = attributeOf(*function, CU_FUNC_ATTRIBUTE_REQUIRED_CLUSTER_DEPTH),
+      .clusterSchedulingPolicyPreference =
+          attributeOf(*function, CU_FUNC_ATTRIBUTE_CLUSTER_SCHEDULING_POLICY_PREFERENCE),
+      .nonPortableClusterSizeAllowed =
+          attributeOf(*function, CU_FUNC_ATTRIBUTE_NON_PORTABLE_CLUSTER_SIZE_ALLOWED)};
 }
 
 inline void setKernelAttributeOn(CUkernel kernel, CUfunction_attribute attribute, int value,

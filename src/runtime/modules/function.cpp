@@ -1,6 +1,7 @@
 #include "runtime/modules/function.h"
 
 #include "abi/environment.h"
+#include "abi/locks.h"
 #include "runtime/compilation/kernel_compiler.h"
 #include "runtime/context.h"
 #include "runtime/modules/module.h"
@@ -23,6 +24,8 @@ Function::Function(Module& module, const ptx::Function& heading)
   parameterBytes_ = layout.bytes;
   if (const auto& sides = heading.requiredThreads; !sides.empty())
     requiredBlock_ = abi::Dimensions{sides[0], sides[1], sides[2]};
+  clusterAttributes[0] = heading.isExplicitCluster;
+  std::ranges::copy(heading.requiredCluster, clusterAttributes.begin() + 1);
   for (const auto* sides : {&heading.maxThreads, &heading.requiredThreads})
     if (!sides->empty())
       maxThreads_ = std::min<std::uint64_t>(
@@ -153,6 +156,11 @@ void Function::bindEnvironment(FunctionVersion& version) {
   };
   append(heading);
   for (const std::string& variable : version.info.variables) {
+    if (variable == abi::locksSymbol) {
+      version.locks = context.services().locks();
+      append(version.locks->data());
+      continue;
+    }
     if (!module_.library().index().hasVariable(variable))
       fail(Status::InvalidPtx, "the kernel '{}' uses the variable '{}', which no module defines",
            name_, variable);
@@ -188,6 +196,8 @@ const abi::KernelInfo& Function::info() {
 std::size_t Function::constantBytes() {
   std::size_t bytes = 0;
   for (const std::string& name : info().variables) {
+    if (name == abi::locksSymbol)
+      continue;
     const ptx::Variable variable = module_.library().index().variable(name);
     bytes += variable.space == ptx::Space::Constant ? variable.bytes : 0;
   }

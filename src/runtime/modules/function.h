@@ -23,6 +23,7 @@ struct FunctionVersion {
   std::shared_ptr<PrintBuffer> printBuffer;
   std::shared_ptr<DeviceHeap> heap;
   std::shared_ptr<WarpSlotTable> warpSlots;
+  std::shared_ptr<ServiceMemory> locks;
 };
 
 struct Parameter {
@@ -57,6 +58,11 @@ public:
   void setMaxDynamicSharedBytes(int bytes);
   /// A percentage, or -1. It is reported back, and changes nothing.
   std::atomic<int> sharedCarveout = -1;
+  /// CUDA's attributes of its clusters, in their order: whether a shape must be named, the shape's
+  /// three sides, and two hints.
+  std::array<std::atomic<int>, 6> clusterAttributes{};
+  [[nodiscard]] bool needsCluster() const { return clusterAttributes[0] != 0; }
+  [[nodiscard]] bool namesCluster() const { return clusterAttributes[1] != 0; }
 
   /// What the calls before a `cuLaunchGrid` have set.
   struct {

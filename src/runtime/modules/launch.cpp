@@ -1,5 +1,6 @@
 #include "runtime/modules/launch.h"
 
+#include "abi/grid_id.h"
 #include "runtime/context.h"
 #include "runtime/modules/function.h"
 #include "runtime/modules/module.h"
@@ -33,9 +34,9 @@ void pack(const Function& function, const Arguments& arguments, std::vector<std:
   }
 }
 
-void appendGridId(std::vector<std::byte>& parameters, std::uint32_t offset) {
+void appendGridId(std::vector<std::byte>& parameters, std::uint32_t offset, bool namesCluster) {
   static constinit std::atomic<std::uint64_t> launches = 0;
-  const std::uint64_t id = ++launches;
+  const std::uint64_t id = ++launches | (namesCluster ? abi::explicitClusterFlag : 0);
   parameters.resize(offset + sizeof id);
   std::memcpy(parameters.data() + offset, &id, sizeof id);
 }
@@ -63,7 +64,7 @@ KernelLaunch prepareLaunch(const void* handle, Context& context, const LaunchSha
   pack(function, arguments, launch.parameters);
   launch.version = &function.versionFor(shape.grid, shape.block);
   if (const std::optional<std::uint32_t> offset = launch.version->info.gridIdOffset)
-    appendGridId(launch.parameters, *offset);
+    appendGridId(launch.parameters, *offset, shape.namesCluster || function.namesCluster());
 
   const device::Properties& properties = context.device().properties();
   if (launch.version->info.sharedBytes > properties.sharedBytesPerBlock)
@@ -87,10 +88,19 @@ void checkCooperativeLaunch(Function& function, const LaunchShape& shape) {
 
 void submitLaunch(const void* handle, Stream& stream, const LaunchShape& shape,
                   const Arguments& arguments) {
+  // A graph's node is not checked in this way, since it may get its cluster after it is added.
+  const auto prepare = [&](std::vector<std::byte> storage) {
+    KernelLaunch launch =
+        prepareLaunch(handle, stream.context(), shape, arguments, std::move(storage));
+    if (launch.function->needsCluster() && !shape.namesCluster && !launch.function->namesCluster())
+      fail(invalidClusterSize, "{} must be launched with the shape of its clusters",
+           launch.function->name());
+    return launch;
+  };
   if (stream.isCapturing())
-    return stream.submit(prepareLaunch(handle, stream.context(), shape, arguments));
+    return stream.submit(prepare({}));
   std::vector<std::byte>& storage = ThreadState::current().parameters;
-  Operation launch = prepareLaunch(handle, stream.context(), shape, arguments, std::move(storage));
+  Operation launch = prepare(std::move(storage));
   perform(launch, stream);
   storage = std::move(std::get<KernelLaunch>(launch).parameters);
 }

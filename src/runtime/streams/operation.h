@@ -24,6 +24,8 @@ struct LaunchShape {
   abi::Dimensions block;
   std::size_t dynamicSharedBytes = 0;
   bool cooperative = false;
+  /// The launch asks for clusters, of one block each.
+  bool namesCluster = false;
 };
 
 struct KernelLaunch {
