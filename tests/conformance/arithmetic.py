@@ -1,6 +1,6 @@
 """The instructions that compute registers from registers."""
 
-from case import forms, spellings
+from case import for_target, forms, spellings
 
 INTEGER = "(u16|u32|u64|s16|s32|s64)"
 WORD = "(u32|s32)"
@@ -196,6 +196,37 @@ def videos():
     yield forms("vset4.u32.s32.gt(|.add) d0.b310, a0.b0123, a1.b4455, a2", three)
 
 
+@for_target("sm_90a")
+def pairs_and_bfloats():
+    brain = "(bf16|bf16x2)"
+    yield forms("(add|min|max).(u16x2|s16x2)", "T = T T")
+    yield forms("(min|max).relu.(s16x2|s32)", "T = T T")
+    yield forms(f"(add|sub|mul).rn.{brain}", "T = T T")
+    yield forms(f"(tanh.approx|ex2.approx.ftz).{brain}", "T = T", (2**-7, 2**-126))
+    yield forms("setp.(eq|lt|geu|nan).bf16", "pred = T T")
+    yield forms("setp.(ne|gtu).bf16x2 d0|d1, a0, a1", "pred pred = T T")
+    yield forms("set.lt.(bf16.f32|bf16.f16|bf16.s64|u16.bf16|s32.bf16)", "D = T T")
+    yield forms("set.ge.(bf16x2|u32).bf16x2", "D = T T")
+    # Around the NaN that stands for an element out of bounds, with either sign.
+    for kind in ("f16", "bf16"):
+        for centre in ("0x7FF7", "0xFFF7"):
+            near = f"{kind}x2:{centre}~1"
+            for place, operands in enumerate((f"{near} T T", f"T {near} T", f"T T {near}")):
+                name = f"fma.rn.oob.{kind}x2 of {centre} at {place}"
+                yield forms(f"fma.rn.oob.{kind}x2", f"T = {operands}", name=name)
+    yield forms("fma.rn.oob.relu.(f16|bf16)", "T = T T T")
+    yield forms(f"cvt.{ROUND}.bf16.(u16|s32|u32|s64|u64|f16|f64)", "D = T")
+    yield forms("cvt.(rm|rp|rn.ftz|rp.ftz).bf16.f32", "D = T")
+    yield forms(f"cvt.{ROUND}.f16.bf16", "D = T")
+    yield forms("cvt.(f64|ftz.f32).bf16", "D = T")
+    yield forms("cvt.(rni|rzi|rmi).(bf16|s16|u32|s64).bf16", "D = T")
+    yield forms("cvt.(rn|rz)(|.relu).tf32.f32", "f32 = T")
+    # A tie of 8 bits, which only the lowest bits of 64 break.
+    for centre in ("0x4040000000000000", "0xBFC0000000000000"):
+        for text in spellings("cvt.(rn|rp).bf16.(s64|u64)"):
+            yield forms(text, f"D = T:{centre}~3", name=f"{text} near {centre}")
+
+
 FAMILIES = (
     integers,
     bits,
@@ -206,4 +237,5 @@ FAMILIES = (
     approximations,
     conversions,
     videos,
+    pairs_and_bfloats,
 )

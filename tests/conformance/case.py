@@ -5,24 +5,31 @@ import math
 import re
 import struct
 import zlib
-from dataclasses import dataclass
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from functools import wraps
 
 from values import THREADS, bits_of, column_of, distance, is_same
 
-HEADING = """.version 8.5
-.target sm_89
+HEADING = """.version {version}
+.target {target}
 .address_size 64
-{}
+.global .align 32 .b8 spare[{spare_bytes}];
+{declarations}
 .visible .entry test(.param .u64 input, .param .u64 output)
 {{
-.reg .b64 in, out, object, x<4>; .reg .b32 thread, tile, own, r<8>; .reg .pred p<2>;
-.shared .align 32 .b8 memory[{}];
-mov.u32 thread, %tid.x; mov.u32 r0, %ctaid.x; mad.lo.u32 r0, r0, {}, thread;
+.reg .b64 in, out, object, mine, x<4>; .reg .b32 thread, tile, own, r<8>; .reg .pred p<2>;
+.shared .align 32 .b8 memory[{tile_bytes}];
+mov.u32 thread, %tid.x; mov.u32 r0, %ctaid.x; mad.lo.u32 r0, r0, {threads}, thread;
 ld.param.u64 in, [input]; cvta.to.global.u64 in, in; ld.global.u64 object, [in];
 ld.param.u64 out, [output]; cvta.to.global.u64 out, out;
 mad.wide.u32 in, r0, 8, in; mad.wide.u32 out, r0, 8, out;
 mov.u32 tile, memory; mad.lo.u32 own, thread, 16, tile;
+mov.u64 mine, spare; mad.wide.u32 mine, r0, 32, mine;
 """
+# Of PTX. The targets after sm_90 take the newest.
+VERSIONS = {"sm_89": "8.5", "sm_90a": "8.8"}
+NEWEST_VERSION = "9.3"
 # As `declarations`, it gives a case a kernel of its own.
 ALONE = "// alone"
 TYPE = r"(?<=\.)(?:[busf]\d+(?:x2)?|bf16(?:x2)?|e\dm\dx2|pred)\b"
@@ -40,7 +47,10 @@ class Fault:
 @dataclass
 class Case:
     """`body` reads a0, a1... and sets d0, d1... It may use the registers of HEADING, where `own`
-    is the thread's 16 bytes of the shared `tile`, and `object` is the handle of `resource`."""
+    is the thread's 16 bytes of the shared `tile`, `mine` is its 32 bytes of global memory, and
+    `object` is the handle of `resource`.
+
+    Where there is no GPU to record, `model` computes the results' columns from the operands'."""
 
     name: str
     body: str
@@ -49,6 +59,8 @@ class Case:
     tolerance: tuple | None = None
     declarations: str = ""
     resource: object = None
+    target: str = "sm_89"
+    model: Callable | None = None
 
     def columns(self, count):
         return [column_of(operand, slot, count) for slot, operand in enumerate(self.operands)]
@@ -57,6 +69,10 @@ class Case:
         """Changes with all that the results depend on."""
         parts = (self.body, self.declarations, self.results, self.resource, self.columns(THREADS))
         return f"{zlib.crc32(repr(parts).encode()):08x}"
+
+    def modelled_output(self, count):
+        columns = self.model(self.columns(count))
+        return b"".join(struct.pack(f"<{count}Q", *column) for column in columns)
 
     def fault(self, expected, actual, count):
         """What differs between two outputs, or None."""
@@ -102,6 +118,20 @@ def forms(pattern, signature, tolerance=None, name=None, **details):
         yield Case(name or text, body + ";", results, operands, tolerance, **details)
 
 
+def for_target(target):
+    """Decorates a family whose instructions need that architecture."""
+
+    def decorate(family):
+        @wraps(family)
+        def groups():
+            for group in family():
+                yield (replace(case, target=target) for case in group)
+
+        return groups
+
+    return decorate
+
+
 def register_type(operand):
     bits = bits_of(operand.partition(":")[0])
     return "pred" if bits == 1 else f"b{max(bits, 16)}"
@@ -110,7 +140,14 @@ def register_type(operand):
 def kernel_of(cases, count):
     """The PTX and the input of one kernel that runs all `cases` in `count` threads. Input and
     output are columns of 8 bytes for each thread, and the input starts with room for `object`."""
-    text = HEADING.format("\n".join(case.declarations for case in cases), 16 * THREADS, THREADS)
+    text = HEADING.format(
+        version=VERSIONS.get(cases[0].target, NEWEST_VERSION),
+        target=cases[0].target,
+        spare_bytes=32 * count,
+        declarations="\n".join(case.declarations for case in cases),
+        tile_bytes=16 * THREADS,
+        threads=THREADS,
+    )
     data, output_bytes = bytearray(16), 0
     for case in cases:
         text += "{\n"

@@ -13,14 +13,18 @@ import sys
 import threading
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import nullcontext
+from dataclasses import replace
 from functools import cache
 from itertools import chain
 from pathlib import Path
 
 import arithmetic
+import asynchronous
 import cooperation
 import language
 import matrices
+import modelled
+import modelled_matrices
 import textures
 from case import Fault, kernel_of
 from differences import KNOWN
@@ -33,14 +37,12 @@ from driver import Driver, PlainLaunch  # noqa: E402
 FORMAT = "conformance 1"
 # Compiling a kernel costs far more than running it, so small cases share one.
 BATCH_REGISTERS = 100
+PARTS = (arithmetic, asynchronous, cooperation, language, matrices, textures)
+PARTS += (modelled, modelled_matrices)
 
 
 def all_cases():
-    families = (
-        family
-        for part in (arithmetic, cooperation, language, matrices, textures)
-        for family in part.FAMILIES
-    )
+    families = (family for part in PARTS for family in part.FAMILIES)
     return [case for family in families for group in family() for case in group]
 
 
@@ -50,6 +52,9 @@ def batches_of(cases):
         if case.resource or case.declarations:
             yield [case]
             continue
+        if batch and batch[0].target != case.target:
+            yield batch
+            batch = []
         batch.append(case)
         if sum(len(case.operands + case.results) for case in batch) >= BATCH_REGISTERS:
             yield batch
@@ -109,7 +114,8 @@ class Worker(threading.local):
     def outcomes(self, batch, blocks):
         """For each case, its output, or a string that says why there is none."""
         try:
-            return self.call(run_batch, batch, blocks)
+            # A model cannot be sent to another process.
+            return self.call(run_batch, [replace(case, model=None) for case in batch], blocks)
         except RuntimeError as error:
             if len(batch) == 1:
                 return [str(error)]
@@ -123,30 +129,42 @@ def run(cases, blocks):
         yield from zip(chain(*batches), chain.from_iterable(outcomes), strict=True)
 
 
-def record(cases, path, blocks):
+def read_recording(path):
     """The file has a heading, and then each case's name, fingerprint and output on a line."""
-    lines, failures = [f"{FORMAT}\t{blocks}\t{device_name()}"], 0
-    for case, outcome in run(cases, blocks):
-        if isinstance(outcome, str):
-            print(f"{case.name}: {outcome}", flush=True)
-            failures += 1
-        else:
-            lines.append(f"{case.name}\t{case.fingerprint()}\t{outcome.hex()}")
-    path.write_bytes(lzma.compress("\n".join(lines).encode(), preset=6 if blocks == 1 else 0))
-    return failures, 0
-
-
-def compare(cases, path, is_strict):
     heading, *rows = (
         line.split("\t") for line in lzma.decompress(path.read_bytes()).decode().split("\n")
     )
     if heading[0] != FORMAT:
         sys.exit(f"{path} is not a recording in the format '{FORMAT}'")
-    recorded = {(name, fingerprint): output for name, fingerprint, output in rows}
+    return heading, {(name, fingerprint): output for name, fingerprint, output in rows}
+
+
+def record(cases, path, blocks):
+    """The cases that are not chosen keep what the file has for them."""
+    heading, earlier = read_recording(path) if path.exists() else (None, {})
+    recorded = earlier if heading and int(heading[1]) == blocks else {}
+    failures = 0
+    for case, outcome in run(cases, blocks):
+        if isinstance(outcome, str):
+            print(f"{case.name}: {outcome}", flush=True)
+            failures += 1
+        else:
+            recorded[case.name, case.fingerprint()] = outcome.hex()
+    keys = ((case.name, case.fingerprint()) for case in all_cases())
+    lines = [f"{FORMAT}\t{blocks}\t{device_name()}"]
+    lines += ["\t".join((*key, recorded[key])) for key in keys if key in recorded]
+    path.write_bytes(lzma.compress("\n".join(lines).encode(), preset=6 if blocks == 1 else 0))
+    return failures, 0
+
+
+def compare(cases, path, is_strict):
+    heading, recorded = read_recording(path)
     blocks, failures, known = int(heading[1]), 0, 0
     print(f"Expecting the results of {heading[2]}")
     for case, outcome in run(cases, blocks):
         expected = recorded.get((case.name, case.fingerprint()))
+        if case.model:
+            expected = case.modelled_output(blocks * THREADS).hex()
         if expected is None:
             fault = Fault("is new or changed, so it needs recording")
         elif isinstance(outcome, str):
@@ -166,6 +184,7 @@ def compare(cases, path, is_strict):
 def options():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("pattern", nargs="?", default="", help="only the cases whose name has it")
+    parser.add_argument("--target", default="", help="only the cases whose target has it")
     parser.add_argument("--every", type=int, default=1, metavar="N", help="only each Nth case")
     parser.add_argument("--first", type=int, default=0, metavar="N", help="start at the Nth case")
     parser.add_argument("--show", action="store_true", help="print the PTX and run nothing")
@@ -184,6 +203,8 @@ def main():
     if unclear := [name for name in KNOWN if names.count(name) != 1]:
         sys.exit(f"differences.py has names that are not those of one case: {unclear}")
     cases = [case for case in cases if re.search(options().pattern, case.name)]
+    cases = [case for case in cases if re.search(options().target, case.target)]
+    cases = [case for case in cases if not (options().record and case.model)]
     cases = cases[options().first :: options().every]
     if not cases:
         sys.exit("no case is chosen")

@@ -1,6 +1,7 @@
 """Warps, barriers and memory."""
 
-from case import ALONE, forms, spellings
+from case import ALONE, for_target, forms, spellings
+from values import bits_of
 
 # The lanes that have the same a0, as a mask in r0.
 TEAMS = "match.any.sync.b32 r0, a0, -1;"
@@ -162,4 +163,80 @@ def barriers():
         )
 
 
-FAMILIES = (warps, memory, accesses, barriers)
+@for_target("sm_90a")
+def wide_atomics():
+    for kind, held in (("bf16", "b16"), ("bf16x2", "b32")):
+        for space, place in ((".global", "mine"), (".shared", "own"), ("", "mine")):
+            opcode = f"atom{space}.add.noftz.{kind}"
+            body = f"st{space}.{held} [{place}], a0; {opcode} d0, [{place}], a1;"
+            yield forms(
+                f"{body} ld{space}.{held} d1, [{place}]",
+                f"{kind} {kind} = {kind} {kind}",
+                name=opcode,
+            )
+    vectors = "add.(v2|v4).f32 (add|min|max).noftz.(v2.f16|v4.bf16x2) min.noftz.v2.f16x2"
+    vectors += " (add|max).noftz.v8.bf16"
+    for update in (text for pattern in vectors.split() for text in spellings(pattern)):
+        *_, length, kind = update.split(".")
+        count, held = int(length[1]), f"b{bits_of(kind)}"
+        places = [f"[mine+{index * bits_of(kind) // 8}]" for index in range(count)]
+        fill = "".join(f"st.global.{held} {at}, a{2 * i}; " for i, at in enumerate(places))
+        read = "; ".join(f"ld.global.{held} d{i}, {at}" for i, at in enumerate(places))
+        values = "{" + ", ".join(f"a{2 * index + 1}" for index in range(count)) + "}"
+        operands, results = f" {kind}" * 2 * count, f"{kind} " * count
+        body = f"{fill}red.global.{update} [mine], {values}; {read}"
+        yield forms(body, f"{results}={operands}", name=f"red.{update}")
+        if count == 2:
+            body = f"{fill}atom.acq_rel.gpu.{update} {{d2, d3}}, [mine], {values}; {read}"
+            yield forms(body, f"{results * 2}={operands}", name=f"atom.{update}")
+    for space, place in ((".global", "mine"), (".shared", "own")):
+        for update, values in (("exch", "new"), ("cas", "guess, new")):
+            opcode = f"atom{space}.{update}.b128"
+            yield forms(
+                ".reg .b128 old, guess, new; mov.b128 old, {a0, a1}; mov.b128 guess, {a2, a3};"
+                f" mov.b128 new, {{a4, a5}}; st.release.gpu{space}.b128 [{place}], old;"
+                f" {opcode} old, [{place}], {values}; mov.b128 {{d0, d1}}, old;"
+                f" ld.acquire.sys{space}.b128 new, [{place}]; mov.b128 {{d2, d3}}, new",
+                "b64 b64 b64 b64 =" + " b64:0..2" * 4 + " b64 b64",
+                name=opcode,
+                declarations=ALONE,
+            )
+
+
+@for_target("sm_90a")
+def contended_atomics():
+    """All threads update a few places, and the sums are exact in any order."""
+    yield forms(
+        "st.global.b32 [mine], 0; bar.sync 0; mov.u64 x0, spare; and.b32 r0, thread, 1;"
+        " mov.u32 r1, %ctaid.x; mad.wide.u32 x0, r1, 8192, x0; mad.wide.u32 x1, r0, 2, x0;"
+        " red.global.add.noftz.bf16 [x1], a0; bar.sync 0; ld.global.b32 d0, [x0]",
+        "bf16x2 = bf16:-1..2/1",
+        name="threads add to the two bf16 of one word",
+        declarations=ALONE,
+    )
+    yield forms(
+        ".reg .b128 old, new, seen; st.shared.v2.b64 [own], {0, 0}; bar.sync 0;"
+        " ld.relaxed.cta.shared.b128 seen, [tile];"
+        " again: mov.b128 old, seen; mov.b128 {x0, x1}, old; add.cc.u64 x2, x0, a0;"
+        " addc.u64 x3, x1, 1; mov.b128 new, {x2, x3}; atom.shared.cas.b128 seen, [tile], old, new;"
+        " mov.b128 {x2, x3}, seen; setp.ne.b64 p0, x1, x3; @p0 bra again;"
+        " bar.sync 0; ld.shared.v2.b64 {d0, d1}, [tile]",
+        "b64 b64 = b64",
+        name="threads add to one number of 128 bits",
+        declarations=ALONE,
+    )
+
+
+@for_target("sm_90a")
+def elections():
+    yield forms("elect.sync d0|d1, -1", "u32 pred =")
+    yield forms(f"{TEAMS} elect.sync d0|d1, r0", "u32 pred = b32:0..5")
+    yield forms(
+        "vote.sync.ballot.b32 r0, !a0, -1; mov.pred d0, 0; @a0 bra done;"
+        " elect.sync _|d0, r0; done: bar.sync 0",
+        "pred = pred",
+        name="elect.sync on one side of a branch",
+    )
+
+
+FAMILIES = (warps, memory, accesses, barriers, wide_atomics, contended_atomics, elections)

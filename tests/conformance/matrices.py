@@ -1,6 +1,6 @@
 """mma, wmma, and the instructions that move their matrices."""
 
-from case import forms, spellings
+from case import for_target, forms, spellings
 
 # Only the sign of a zero depends on the order of a sum of small whole numbers.
 ANY_ZERO = (0, 0)
@@ -98,22 +98,23 @@ def sparse_matrices():
         yield product(f"mma.sp.sync.aligned.m16n8{types}", (2, 2, 4, 4), "any-two-of-four", "1")
 
 
-def inexact_matrices():
-    def case(opcode, counts, factor, addend, tolerance):
-        vectors = [vector("a", sum(counts[:index]), counts[index]) for index in range(3)]
-        text = f"mma.sync.aligned.{opcode} {vector('d', 0, counts[2])}, {', '.join(vectors)}"
-        result = addend.partition(":")[0]
-        signature = f"{result} " * counts[2] + "=" + f" {factor}" * (counts[0] + counts[1])
-        signature += f" {addend}" * counts[2]
-        return forms(text, signature, tolerance, name=f"mma {opcode} of {factor}")
+def inexact(opcode, counts, factor, addend, tolerance):
+    vectors = [vector("a", sum(counts[:index]), counts[index]) for index in range(3)]
+    text = f"mma.sync.aligned.{opcode} {vector('d', 0, counts[2])}, {', '.join(vectors)}"
+    result = addend.partition(":")[0]
+    signature = f"{result} " * counts[2] + "=" + f" {factor}" * (counts[0] + counts[1])
+    signature += f" {addend}" * counts[2]
+    return forms(text, signature, tolerance, name=f"mma {opcode} of {factor}")
 
+
+def inexact_matrices():
     for opcode in spellings("m8n8k4.row.col(|.rz|.rm|.rp).f64.f64.f64.f64"):
-        yield case(opcode, (1, 1, 2), "f64:-3..3", "f64:-9..9", None)
+        yield inexact(opcode, (1, 1, 2), "f64:-3..3", "f64:-9..9", None)
     # The order and the rounding of these sums differ between NVIDIA's generations.
     close = (0, 2**-16)
-    yield case("m16n8k8.row.col.f32.tf32.tf32.f32", (4, 2, 4), "f32:-2..2", "f32:-2..2", close)
-    yield case("m16n8k16.row.col.f32.f16.f16.f32", (4, 2, 4), "f16x2:-2..2", "f32:-2..2", close)
-    yield case(
+    yield inexact("m16n8k8.row.col.f32.tf32.tf32.f32", (4, 2, 4), "f32:-2..2", "f32:-2..2", close)
+    yield inexact("m16n8k16.row.col.f32.f16.f16.f32", (4, 2, 4), "f16x2:-2..2", "f32:-2..2", close)
+    yield inexact(
         "m16n8k16.row.col.f16.f16.f16.f16", (4, 2, 2), "f16x2:0..1", "f16x2:0..1", (2**-10, 0)
     )
 
@@ -192,4 +193,29 @@ def warp_products():
                 yield forms(text, f"{result} " * counts[2] + f"={operands}", ANY_ZERO, name=opcode)
 
 
-FAMILIES = (dense_matrices, sparse_matrices, inexact_matrices, warp_matrices, warp_products)
+@for_target("sm_90a")
+def later_matrices():
+    for shape, counts in (("k4", (2, 1, 4, 4)), ("k8", (4, 2, 4, 4)), ("k16", (8, 4, 4, 4))):
+        yield product(f"mma.sync.aligned.m16n8{shape}.row.col.f64.f64.f64.f64", counts)
+        for opcode in spellings(f"m16n8{shape}.row.col(|.rp).f64.f64.f64.f64"):
+            yield inexact(opcode, counts[:3], "f64:-3..3", "f64:-9..9", None)
+    yield product(f"mma.sync.aligned.m16n8k16.row.col.{EIGHTS}", (2, 1, 4, 4))
+    yield product("mma.sync.aligned.m16n8k16.row.col.f16.e4m3.e5m2.f16", (2, 1, 2, 2))
+    yield product("mma.sync.aligned.m16n8k32.row.col.f16.e4m3.e4m3.f16", (4, 2, 2, 2))
+    start = "bar.sync 0; st.shared.v2.b64 [own], {0, 0}; bar.sync 0; xor.b32 r0, thread, 37;"
+    start += " mad.lo.u32 r0, r0, 16, tile; cvt.u64.u32 x0, r0; cvta.shared.u64 x0, x0;"
+    for count in (1, 2, 4):
+        for opcode in spellings(f"stmatrix.sync.aligned.m8n8.x{count}(.shared|.trans).b16"):
+            text = f"{start} {opcode} [{'r0' if 'shared' in opcode else 'x0'}],"
+            text += f" {vector('a', 0, count)}; bar.sync 0; ld.shared.v2.b64 {{d0, d1}}, [own]"
+            yield forms(text, "b64 b64 =" + " b32:bits" * count, name=opcode)
+
+
+FAMILIES = (
+    dense_matrices,
+    sparse_matrices,
+    inexact_matrices,
+    warp_matrices,
+    warp_products,
+    later_matrices,
+)
