@@ -82,5 +82,5 @@ set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
 set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
 # dpkg-shlibdeps may reach LLVM by a link of its -dev package, and then names no package for it.
 set(CPACK_DEBIAN_PACKAGE_DEPENDS libllvm22)
-set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "clang-22, libomp-22-dev, python3, libopenblas0, libamdhip64-5 | libamdhip64-6 | libamdhip64-7 | hip-runtime-amd")
+set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "clang-22, libomp-22-dev, python3, libopenblas0, libdnnl3 | libdnnl2, libamdhip64-5 | libamdhip64-6 | libamdhip64-7 | hip-runtime-amd")
 include(CPack)

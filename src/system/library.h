@@ -15,8 +15,10 @@ public:
   static Library open(const std::string& name);
   /// A copy that shares no state with the program's, whichever is loaded first. It finds `settings`
   /// ("NAME=value") in its environment as it starts, and stays whole until the process is gone, so
-  /// that our threads may be inside it during exit. Fails as `open` does.
-  static Library openPrivateCopy(const std::string& name, std::span<const char* const> settings);
+  /// that our threads may be inside it during exit. On Linux, the library at the path `standIn`
+  /// takes the place of the one whose soname it has. Fails as `open` does.
+  static Library openPrivateCopy(const std::string& name, std::span<const char* const> settings,
+                                 const std::string& standIn = {});
   /// Loads a library that is in no file. Fails with `Status::InvalidImage`.
   static Library fromBytes(std::string_view bytes);
 

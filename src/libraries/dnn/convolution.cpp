@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <climits>
+#include <list>
 #include <numeric>
 
 namespace cudaway::libraries::dnn {
@@ -77,12 +78,19 @@ void run(Stream& stream, Pass pass, const Convolution& given, ConvolutionTail ta
     tail.residual = problem.*result;
   checkTail(problem.*result, tail);
 
-  std::optional<PackedTensor> copies[2];
+  if (propertiesOf(stream).target.architecture == abi::Architecture::Cpu && !areKernelsForced() &&
+      problem.input.type != Type::Double && tail.blend.alpha != 0 &&
+      convolveByOneDnn(stream, pass, problem, tail))
+    return;
+
+  // Our kernels multiply numbers of one type.
+  std::list<Scratch> copies;
   if ((problem.*source).type != (problem.*weights).type)
-    for (const auto& [factor, copy] : {std::pair(source, copies), std::pair(weights, copies + 1)})
-      if (Tensor& narrow = problem.*factor; narrow.type != Type::Float) {
-        finishSums(stream, narrow, copy->emplace(stream, narrow, Type::Float).view);
-        narrow = (*copy)->view;
+    for (Tensor* factor : {&(problem.*source), &(problem.*weights)})
+      if (factor->type != Type::Float) {
+        Tensor wide = packedLike(*factor, Type::Float);
+        wide.data = copies.emplace_back(stream, wide.elementCount() * sizeof(float)).data();
+        finishSums(stream, std::exchange(*factor, wide), wide);
       }
   convolveByKernels(stream, pass, problem, tail);
 }
@@ -126,15 +134,27 @@ void convolveBackwardFilter(Stream& stream, const Convolution& problem, const Bl
   run(stream, Pass::BackwardFilter, problem, {blend});
 }
 
-PackedTensor::PackedTensor(Stream& stream, const Tensor& model, Type type)
-    : Scratch(stream, model.elementCount() * bytesOf(type)), view(model.at(data())) {
-  view.type = type;
-  std::vector<int> axes(model.rank);
+std::vector<int> axesByStride(const Tensor& tensor) {
+  std::vector<int> axes(tensor.rank);
   std::iota(axes.rbegin(), axes.rend(), 0);
-  std::ranges::sort(axes, {}, [&](int axis) { return std::abs(model.strides[axis]); });
+  std::ranges::sort(axes, {}, [&](int axis) { return std::abs(tensor.strides[axis]); });
+  return axes;
+}
+
+Tensor packedLike(const Tensor& model, Type type) {
+  Tensor packed = model.at(nullptr);
+  packed.type = type;
   Size stride = 1;
-  for (const int axis : axes)
-    view.strides[axis] = std::exchange(stride, stride * model.extents[axis]);
+  for (const int axis : axesByStride(model))
+    packed.strides[axis] = std::exchange(stride, stride * model.extents[axis]);
+  return packed;
+}
+
+bool isPacked(const Tensor& tensor) {
+  const Tensor packed = packedLike(tensor, tensor.type);
+  return std::ranges::all_of(axesByStride(tensor), [&](int axis) {
+    return tensor.extents[axis] == 1 || tensor.strides[axis] == packed.strides[axis];
+  });
 }
 
 } // namespace cudaway::libraries::dnn

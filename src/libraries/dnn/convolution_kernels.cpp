@@ -207,9 +207,10 @@ void convolveByKernels(Stream& stream, Pass pass, const Convolution& problem,
 }
 
 void finishSums(Stream& stream, const Tensor& sums, const Tensor& result,
-                const ConvolutionTail& tail) {
+                const ConvolutionTail& tail, Size parts) {
   Contraction contraction = writing(result, tail);
   contraction.source = operandOf(sums);
+  contraction.depth.digits[0] = {parts, {.source = sums.elementCount()}};
   for (int axis = 0; axis < result.rank; ++axis)
     (axis == 1 ? contraction.groups() : contraction.rows.digits[axis]) =
         resultDigit(result, tail, axis);

@@ -57,6 +57,11 @@ struct ConvolutionTail {
   /// One number for each channel of the result, along axis 1. Without data, there is none.
   Tensor bias = {};
   Rectifier rectifier = {};
+
+  /// Whether the result is the sums.
+  [[nodiscard]] constexpr bool isEmpty() const {
+    return blend.alpha == 1 && blend.beta == 0 && bias.data == nullptr && rectifier.isIdentity();
+  }
 };
 
 } // namespace cudaway::libraries::dnn

@@ -42,16 +42,23 @@ void forgetDestructors(void* handle) {
 
 } // namespace
 
-Library Library::openPrivateCopy(const std::string& name, std::span<const char* const> settings) {
+Library Library::openPrivateCopy(const std::string& name, std::span<const char* const> settings,
+                                 const std::string& standIn) {
   Library standard(dlmopen(LM_ID_NEWLM, LIBC_SO, RTLD_NOW));
   Lmid_t space = 0;
   if (standard.handle_ == nullptr || dlinfo(standard.handle_.get(), RTLD_DI_LMID, &space) != 0)
     fail(Status::FileNotFound, "{}", dlerror());
   *static_cast<char***>(standard.find("environ")) = environmentWith(settings);
 
-  Library library(dlmopen(space, name.c_str(), RTLD_NOW));
-  if (library.handle_ == nullptr)
-    fail(Status::FileNotFound, "{}", dlerror());
+  const auto load = [&](const std::string& file) {
+    Library loaded(dlmopen(space, file.c_str(), RTLD_NOW));
+    if (loaded.handle_ == nullptr)
+      fail(Status::FileNotFound, "{}", dlerror());
+    return loaded;
+  };
+  // A library that needs it keeps it loaded.
+  const Library first = standIn.empty() ? Library(nullptr) : load(standIn);
+  Library library = load(name);
   forgetDestructors(library.handle_.get());
   standard.keepLoaded();
   library.keepLoaded();

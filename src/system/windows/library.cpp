@@ -55,7 +55,8 @@ Library Library::open(const std::string& name) {
 }
 
 /// Windows tells libraries apart by their paths, and ends all other threads before it unloads any.
-Library Library::openPrivateCopy(const std::string& name, std::span<const char* const> settings) {
+Library Library::openPrivateCopy(const std::string& name, std::span<const char* const> settings,
+                                 const std::string& /*standIn*/) {
   constexpr std::uint64_t mostBytes = std::uint64_t{1} << 30;
   constexpr DWORD mostLetters = 32768;
   std::wstring path(mostLetters, L'\0');
