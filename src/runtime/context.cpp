@@ -3,6 +3,7 @@
 #include "runtime/memory/allocation.h"
 #include "runtime/memory/reclaim.h"
 #include "runtime/modules/module.h"
+#include "runtime/observer.h"
 #include "runtime/runtime.h"
 #include "runtime/streams/event.h"
 #include "runtime/textures/texture.h"
@@ -16,12 +17,17 @@ Context::Context(Device& device)
     : device_(device), streams_(*this), services_(device.processor()) {}
 
 void Context::activate() {
-  if (!isActive())
-    id_ = root().newId();
+  if (isActive())
+    return;
+  id_ = root().newId();
+  if (Observer* observer = Observer::current())
+    observer->noteCreated(*this);
 }
 
 void Context::destroy() {
   require(!ThreadState::current().isInHostFunction, Status::NotPermitted);
+  if (Observer* observer = Observer::current(); observer != nullptr && isActive())
+    observer->noteDestroying(*this);
   if (id_.exchange(0) == 0)
     return;
   std::unique_lock lock(mutex_);

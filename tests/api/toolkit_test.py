@@ -24,6 +24,7 @@ INCLUDES = "".join(
 MATH_INCLUDES = "".join(
     f"#include <{name}.h>\n" for name in ("cublas_v2", "cublasLt", "cufftXt", "curand", "cusparse")
 )
+PROFILER_INCLUDES = "#include <cupti.h>\n"
 # The math libraries include C++ overloads of the runtime, and have three of their own.
 OVERLOADED = re.compile(r"TYPE\((cuda[A-Z]|cublasGemm\w*Ex\))")
 OUR_NAME = re.compile(
@@ -65,7 +66,11 @@ def members(record, prefix=""):
 def probes(node):
     kind, name = node.get("kind"), node.get("name", "")
     if kind in ("TranslationUnitDecl", "LinkageSpecDecl", "EnumDecl"):
-        for child in node.get("inner", []):
+        children = node.get("inner", [])
+        for child, after in zip(children, [*children[1:], {}], strict=False):
+            # CUPTI's records have no names but those of their typedefs.
+            if child["kind"] == "CXXRecordDecl" and after.get("name", "").startswith("CUpti_"):
+                child.setdefault("name", after["name"])
             yield from probes(child)
     elif not OUR_NAME.match(name):
         return
@@ -104,7 +109,7 @@ def exports(library):
 @unittest.skipUnless(toolkit_version() == 13000, "the CUDA 13.0 toolkit is not installed")
 class Toolkit(unittest.TestCase):
     def test_constants_layouts_and_signatures_match(self):
-        for includes, least in (INCLUDES, 4000), (MATH_INCLUDES, 2000):
+        for includes, least in (INCLUDES, 4000), (MATH_INCLUDES, 2000), (PROFILER_INCLUDES, 3000):
             with self.subTest(includes):
                 program = probe_program(includes)
                 ours = facts(program, SOURCE / "include")

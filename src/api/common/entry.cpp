@@ -2,6 +2,7 @@
 
 #include "api/common/errors.h"
 #include "api/common/failures.h"
+#include "runtime/observer.h"
 #include "support/log.h"
 
 #include <cstdio>
@@ -39,6 +40,11 @@ Status statusOfException(const char* symbol) noexcept {
   return Status::Unknown;
 }
 
+void startCall(const char* symbol) noexcept {
+  if (runtime::Observer* observer = runtime::Observer::current()) [[unlikely]]
+    observer->enterCall(symbol);
+}
+
 int finishCall(const char* symbol, Status status) noexcept {
   static const bool isTraced = isLogged("api");
   const int code = status == Status::Success ? 0 : codeOf(status);
@@ -46,6 +52,8 @@ int finishCall(const char* symbol, Status status) noexcept {
     const ErrorRow* row = errorNumbered(static_cast<int>(status));
     report("{}: {}", symbol, row != nullptr ? row->text : fmt::format("status {}", code));
   }
+  if (runtime::Observer* observer = runtime::Observer::current()) [[unlikely]]
+    observer->leaveCall(symbol, code);
   return code;
 }
 

@@ -30,6 +30,7 @@ inline constinit thread_local bool isPerThreadCall = false;
 
 /// In a catch block: tells the user the message, if there is one.
 Status statusOfException(const char* symbol) noexcept;
+void startCall(const char* symbol) noexcept;
 int finishCall(const char* symbol, Status status) noexcept;
 int refuseCall(const char* symbol, std::atomic_flag& hasTold) noexcept;
 
@@ -39,6 +40,7 @@ auto enter(const char* symbol, Arguments... arguments) {
     return Function(arguments...);
   } else {
     Status status = Status::Success;
+    startCall(symbol);
     isPerThreadCall = Kind == Row::PerThread;
     try {
       if constexpr (Kind != Row::Early)

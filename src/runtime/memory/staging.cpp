@@ -1,6 +1,7 @@
 #include "runtime/memory/staging.h"
 
 #include "runtime/context.h"
+#include "runtime/observer.h"
 #include "runtime/streams/stream.h"
 
 #include <cstring>
@@ -22,6 +23,11 @@ device::Copy setAside(device::Copy copy, void* place) {
   return copy;
 }
 
+void copyThrough(void* place, const device::Copy& copy, Stream& stream, device::Queue& queue) {
+  const MemoryCopy staged{setAside(copy, place), Residence::Device, Residence::Pageable};
+  observed(&staged, stream, queue, [&] { queue.copy(staged.copy); });
+}
+
 } // namespace
 
 void Staging::submit(Stream& stream, const device::Copy& copy) {
@@ -30,7 +36,7 @@ void Staging::submit(Stream& stream, const device::Copy& copy) {
     return;
   const std::shared_ptr<std::byte[]> memory(new std::byte[bytes]);
   stream.enqueue([&](device::Queue& queue) {
-    queue.copy(setAside(copy, memory.get()));
+    copyThrough(memory.get(), copy, stream, queue);
     queue.call([memory] {});
   });
 }
@@ -49,7 +55,7 @@ bool Staging::submitThroughBuffer(Stream& stream, const device::Copy& copy) {
       continue;
     }
     stream.enqueue([&](device::Queue& queue) {
-      queue.copy(setAside(copy, buffer.memory->data()));
+      copyThrough(buffer.memory->data(), copy, stream, queue);
       queue.record(*buffer.emptied);
     });
     return true;

@@ -5,6 +5,7 @@
 #include "runtime/compilation/kernel_compiler.h"
 #include "runtime/context.h"
 #include "runtime/modules/module.h"
+#include "runtime/observer.h"
 #include "runtime/profile.h"
 #include "runtime/runtime.h"
 #include "runtime/services/device_heap.h"
@@ -116,6 +117,8 @@ const FunctionVersion& Function::compile(std::optional<abi::Dimensions> block) {
       root().compiler().compile(module_.library().index(), name_, target(), block);
   if (Profile* profile = Profile::instance())
     profile->countCompilation(name_, std::chrono::steady_clock::now() - start);
+  if (Observer* observer = Observer::current())
+    observer->noteCompilation(start);
   return add(block, binary);
 }
 

@@ -4,6 +4,7 @@
 #include "runtime/graphs/graph_memory.h"
 #include "runtime/modules/function.h"
 #include "runtime/modules/module.h"
+#include "runtime/observer.h"
 #include "runtime/profile.h"
 #include "runtime/services/print_buffer.h"
 #include "runtime/streams/event.h"
@@ -14,6 +15,11 @@
 
 namespace cudaway::runtime {
 namespace {
+
+void enqueueObserved(Observer::Work work, Stream& stream, const auto& action) {
+  stream.enqueue(
+      [&](device::Queue& queue) { observed(work, stream, queue, [&] { action(queue); }); });
+}
 
 void run(const KernelLaunch& launch, Stream& stream) {
   Module& module = launch.function->module();
@@ -33,7 +39,7 @@ void run(const KernelLaunch& launch, Stream& stream) {
     work.environment = launch.references->environment();
   if (shape.cooperative)
     work.gridWorkspace = stream.gridWorkspace();
-  stream.enqueue([&](device::Queue& queue) {
+  enqueueObserved(&launch, stream, [&](device::Queue& queue) {
     if (Profile* profile = Profile::instance()) [[unlikely]]
       profile->launch(launch.function->name(), context.processor(), queue, *launch.version->kernel,
                       work);
@@ -44,12 +50,12 @@ void run(const KernelLaunch& launch, Stream& stream) {
 
 void run(const MemoryCopy& copy, Stream& stream) {
   if (!isEmpty(copy.copy.extent))
-    stream.enqueue([&](device::Queue& queue) { queue.copy(copy.copy); });
+    enqueueObserved(&copy, stream, [&](device::Queue& queue) { queue.copy(copy.copy); });
 }
 
 void run(const MemoryFill& fill, Stream& stream) {
   if (!isEmpty(fill.fill.extent))
-    stream.enqueue([&](device::Queue& queue) { queue.fill(fill.fill); });
+    enqueueObserved(&fill, stream, [&](device::Queue& queue) { queue.fill(fill.fill); });
 }
 
 void run(const HostCall& call, Stream& stream) {
@@ -82,7 +88,7 @@ void run(const GraphFree& release, Stream& stream) {
 
 void run(const LibraryCall& call, Stream& stream) {
   if (stream.context().processor().fault() == Status::Success)
-    stream.enqueue(call.enqueue);
+    enqueueObserved(&call, stream, call.enqueue);
 }
 
 } // namespace
