@@ -147,9 +147,8 @@ void getImageFilter(const void* handle, cudnnDataType_t* type, cudnnTensorFormat
 
 void setActivation(const void* handle, int mode, int nans, double coefficient) {
   auto& activation = descriptorAt<ActivationDescriptor>(handle);
-  activation = {choiceOf(mode, CUDNN_ACTIVATION_SWISH, "an activation"),
-                choiceOf(nans, CUDNN_PROPAGATE_NAN, "a rule for NaNs"), coefficient,
-                activation.swishBeta};
+  activation = {choiceOf(mode, CUDNN_ACTIVATION_SWISH, "an activation"), nanRuleOf(nans),
+                coefficient, activation.swishBeta};
 }
 
 void getActivation(const void* handle, cudnnActivationMode_t* mode, cudnnNanPropagation_t* nans,
@@ -239,6 +238,20 @@ dnn::Tensor tensorAt(cudnnTensorDescriptor_t descriptor, const void* data) {
 
 dnn::Tensor filterAt(cudnnFilterDescriptor_t descriptor, const void* data) {
   return withData(filterAt(descriptor), data);
+}
+
+dnn::Tensor tensorLike(const dnn::Tensor& model, cudnnTensorDescriptor_t descriptor,
+                       const void* data) {
+  const dnn::Tensor tensor = tensorAt(descriptor, data);
+  expect(tensor.type == model.type, "the tensors have different data types");
+  return tensor;
+}
+
+dnn::Tensor twinOf(const dnn::Tensor& model, cudnnTensorDescriptor_t descriptor, const void* data) {
+  const dnn::Tensor tensor = tensorLike(model, descriptor, data);
+  if (!std::ranges::equal(extentsOf(tensor), extentsOf(model)))
+    refuse(CUDNN_STATUS_BAD_PARAM, "the extents {} and {} differ", shapeOf(model), shapeOf(tensor));
+  return tensor;
 }
 
 double factorAt(const void* factor, Type type) {

@@ -43,6 +43,16 @@ dnn::Tensor filterAt(cudnnFilterDescriptor_t descriptor);
 dnn::Tensor tensorAt(cudnnTensorDescriptor_t descriptor, const void* data);
 dnn::Tensor filterAt(cudnnFilterDescriptor_t descriptor, const void* data);
 
+/// Also refuses a type other than that of `model`.
+dnn::Tensor tensorLike(const dnn::Tensor& model, cudnnTensorDescriptor_t descriptor,
+                       const void* data);
+/// Also refuses other extents.
+dnn::Tensor twinOf(const dnn::Tensor& model, cudnnTensorDescriptor_t descriptor, const void* data);
+
+inline cudnnNanPropagation_t nanRuleOf(int rule) {
+  return choiceOf(rule, CUDNN_PROPAGATE_NAN, "a rule for NaNs");
+}
+
 /// A factor in host memory: a double for a tensor of doubles, and a float for any other `type`.
 double factorAt(const void* factor, Type type);
 

@@ -32,9 +32,8 @@ enum class Function : std::uint8_t {
   Select, ///< c ? a : b
   Relu,
   ReluBackward, ///< Like each `Backward`, a times the derivative at the forward input b.
-  Modulo,       ///< With the sign of a. It is the last function that integers have.
 
-  Ceiling,
+  Ceiling, ///< Each of the three groups has its own kernels, so that they compile sooner.
   Floor,
   Reciprocal,
   SquareRoot,
@@ -56,8 +55,10 @@ enum class Function : std::uint8_t {
   SoftplusBackward,
   TanhBackwardByOutput, ///< Here b is the forward output.
   SigmoidBackwardByOutput,
+  EluBackwardByOutput,
 
-  Softplus, ///< From here on, functions take long to compile, and have a kernel of their own.
+  Modulo, ///< With the sign of a.
+  Softplus,
   Logarithm,
   Power,
   Sine,
@@ -78,7 +79,7 @@ struct FunctionParameters {
 };
 
 /// output = blend(function(scales[0] a, scales[1] b, c)), rounded once. An integer output is
-/// rounded to the nearest and saturates.
+/// rounded to the nearest and saturates. A scale or an alpha of zero ignores even a NaN.
 ///
 /// Each input has the output's rank, and on each axis its extent or 1. The output may be an input
 /// that has its layout. Each tensor has any real, integer or boolean type.
@@ -90,9 +91,19 @@ struct Pointwise {
   double scales[2] = {1, 1};
   FunctionParameters parameters = {};
   int axis = 0;
-  /// The least that is computed in: float, double, or for whole numbers `Type::Int64`. An input
-  /// that float cannot hold raises float to double.
+  /// The least that is computed in: float, double, or for whole numbers `Type::Int64`. A tensor
+  /// of doubles or integers raises float to double.
   Type arithmetic = Type::Float;
+};
+
+/// A problem as its kernels get it.
+struct PointwiseDetails {
+  enum Tracks : std::uint8_t { Output, A, B, C };
+
+  Function function;
+  Blend blend;
+  double scales[2];
+  FunctionParameters parameters;
 };
 
 } // namespace cudaway::libraries::dnn

@@ -9,16 +9,17 @@ constexpr int maxPooledAxes = 3;
 
 enum class Pool : std::uint8_t {
   Maximum,          ///< Of the elements that are not padding.
-  MeanWithPadding,  ///< The divisor is the window's size.
+  MeanWithPadding,  ///< The divisor is the part of the window that the padded input covers.
   MeanOfElements,   ///< The divisor leaves out the padding.
   MaximumWithZeros, ///< The padding holds zeros.
 };
 
-/// Along one spatial axis. The output's extent decides how much padding follows the input.
+/// Along one spatial axis. The output may have any extent.
 struct Window {
   int size = 1;
   int stride = 1;
   int paddingBefore = 0;
+  int paddingAfter = INT32_MAX; ///< It matters only to `MeanWithPadding`.
 };
 
 /// The tensors have one rank, from 3 to 5, and any strides.

@@ -11,4 +11,19 @@ void check(const Reduction& problem);
 /// The result is the same from run to run. Scratch memory comes from the stream.
 void reduce(Stream& stream, const Reduction& problem);
 
+/// The sums that softmax and normalization need. All but the input are broadcast, and a tensor of
+/// rank 0 is left out. The two results have the same extents.
+struct Sums {
+  Terms terms = Terms::Values;
+  Tensor input = {};
+  Tensor shift = {};
+  Tensor spread = {};
+  Tensor weight = {};
+  Tensor scale = {};
+  Tensor first = {};
+  Tensor second = {};
+};
+
+void reduce(Stream& stream, const Sums& sums);
+
 } // namespace cudaway::libraries::dnn
