@@ -31,7 +31,7 @@ dnn::Tensor parameterShapeOf(const dnn::Tensor& input, int mode, int groups) {
 void deriveBoth(Described parameters, Described statistics, Described xTensor, int mode,
                 int groups) {
   const dnn::Tensor shape = parameterShapeOf(tensorAt(xTensor), mode, groups);
-  const dnn::Tensor packed = dnn::packedLike(shape, shape);
+  const dnn::Tensor packed = dnn::packed(shape);
   for (const Described result : {parameters, statistics})
     descriptorAt<TensorDescriptor>(result) = {.type = shape.type == Type::Double ? CUDNN_DATA_DOUBLE
                                                                                  : CUDNN_DATA_FLOAT,

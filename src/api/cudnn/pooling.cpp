@@ -11,7 +11,7 @@ namespace {
 struct Pooler {
   cudnnPoolingMode_t mode = CUDNN_POOLING_MAX;
   cudnnNanPropagation_t nans = CUDNN_NOT_PROPAGATE_NAN;
-  std::vector<dnn::Window> windows;
+  std::vector<dnn::Window> windows = {};
 };
 
 /// In the order of `cudnnPoolingMode_t`.

@@ -64,7 +64,7 @@ dnn::Reduction reductionOf(const void* descriptor, cudnnTensorDescriptor_t aTens
     expectSupport(reducing.indexType == CUDNN_32BIT_INDICES, "indices must have 32 bits");
     expectSupport(problem.input.elementCount() / problem.output.elementCount() <= INT32_MAX,
                   "the indices would not fit in 32 bits");
-    problem.positions = dnn::packedLike(problem.output, {.rank = problem.output.rank});
+    problem.positions = dnn::packed(problem.output);
     problem.positions.type = Type::Int32;
   }
   dnn::check(problem);

@@ -24,7 +24,7 @@ dnn::Tensor outputOf(const void* transformer) {
 
 dnn::Tensor packedAt(const void* data, const dnn::Tensor& shape) {
   expect(data != nullptr, "a grid or its matrices are null");
-  return dnn::packedLike(shape, shape).at(data);
+  return dnn::packed(shape).at(data);
 }
 
 dnn::Tensor gridAt(const void* data, const dnn::Tensor& output) {

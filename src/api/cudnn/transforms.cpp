@@ -84,13 +84,13 @@ Stages stagesOf(const Transform& transform, const dnn::Tensor& source) {
     }
     stages.unfolded.extents[axis] = stages.folded.extents[axis] * fold;
   }
-  expectSupport(folds || (transform.before[1] == 0 && transform.after[1] == 0) ||
-                    stages.unfolded.extents[1] == source.extents[1],
-                "channels cannot be both unfolded and padded");
+  const Size allFolds = stages.folded.extents[1] / stages.unfolded.extents[1];
+  expectSupport(allFolds == 1 || (transform.before[1] == 0 && (folds || transform.after[1] == 0)),
+                "of channels that are folded, only the end may be padded");
   stages.result = folds ? stages.folded : stages.unfolded;
   for (int axis = 0; axis < source.rank; ++axis) {
     Size& extent = stages.result.extents[axis];
-    extent += folds && axis >= 2 ? 0 : paddingOf(axis);
+    extent += folds && axis >= 2 ? 0 : paddingOf(axis) * (axis == 1 ? allFolds : 1);
     expect(extent > 0 && extent <= INT32_MAX, "the transform gives an extent of {}", extent);
   }
   return stages;

@@ -166,11 +166,11 @@ Tensor coordinateOf(const Tensor& model, int axis) {
 }
 
 Tensor packedLike(const Tensor& shape, const Tensor& model) {
-  Tensor packed = shape.at(nullptr);
+  Tensor result = shape.at(nullptr);
   Size step = 1;
   for (const int axis : orderOf(model))
-    packed.strides[axis] = std::exchange(step, step * shape.extents[axis]);
-  return packed;
+    result.strides[axis] = std::exchange(step, step * shape.extents[axis]);
+  return result;
 }
 
 Tensor collapsed(Tensor tensor, int first, int count) {

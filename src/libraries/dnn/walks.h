@@ -51,6 +51,11 @@ Tensor coordinateOf(const Tensor& model, int axis);
 /// `shape` without data or gaps, and with its axes in the order that `model` has in memory.
 Tensor packedLike(const Tensor& shape, const Tensor& model);
 
+/// The same, with the last axis fastest.
+inline Tensor packed(const Tensor& shape) {
+  return packedLike(shape, {.rank = shape.rank});
+}
+
 /// `tensor` with an extent of 1 on `count` axes from `first`.
 Tensor collapsed(Tensor tensor, int first, int count);
 
