@@ -155,4 +155,18 @@ testing::AssertionResult Tensor::matches(double slack) const {
                        : testing::AssertionFailure() << "a gap between elements was written";
 }
 
+Tensor rowOf(const std::vector<double>& values) {
+  Tensor row(CUDNN_DATA_FLOAT, {1, 1, 1, static_cast<int>(values.size())});
+  row.values = values;
+  row.upload();
+  return row;
+}
+
+testing::AssertionResult holds(Tensor tensor, const std::vector<double>& values) {
+  if (values.size() != tensor.values.size())
+    return testing::AssertionFailure() << "the tensor has " << tensor.values.size() << " elements";
+  tensor.values = values;
+  return tensor.matches();
+}
+
 } // namespace cudaway::tests

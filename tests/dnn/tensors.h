@@ -105,4 +105,23 @@ private:
   Array memory_;
 };
 
+/// Floats in a row, as the last of four axes.
+Tensor rowOf(const std::vector<double>& values);
+/// Whether the device holds `values`.
+testing::AssertionResult holds(Tensor tensor, const std::vector<double>& values);
+
+struct Storage {
+  cudnnDataType_t type;
+  Layout layout;
+};
+
+/// Each layout in float, and each other real type in one layout.
+constexpr Storage storages[] = {
+    {CUDNN_DATA_FLOAT, Layout::ChannelsFirst}, {CUDNN_DATA_FLOAT, Layout::ChannelsLast},
+    {CUDNN_DATA_FLOAT, Layout::Gaps},          {CUDNN_DATA_DOUBLE, Layout::ChannelsFirst},
+    {CUDNN_DATA_HALF, Layout::ChannelsLast},   {CUDNN_DATA_BFLOAT16, Layout::ChannelsFirst}};
+
+/// Stands for the two arguments that give a tensor.
+#define BOTH_OF(tensor) (tensor).descriptor, (tensor).data()
+
 } // namespace cudaway::tests
