@@ -1,0 +1,110 @@
+#include "api/cudnn/backend/operations.h"
+
+#include <algorithm>
+
+namespace cudaway::api::cudnn {
+namespace {
+
+struct Operation {
+  DescriptorKind kind;
+  void (*plan)(Planner&, const Descriptor&);
+  /// Whether a result may be the very tensor that the operation reads.
+  bool worksInPlace = false;
+  /// What NVIDIA's library checks as it finalizes the operation.
+  void (*check)(const Descriptor&) = nullptr;
+};
+
+#define OPERATION(kind) CUDNN_BACKEND_OPERATION_##kind##_DESCRIPTOR
+constexpr Operation operations[] = {
+    {OPERATION(CONVOLUTION_FORWARD), planConvolution, false, checkConvolution},
+    {OPERATION(CONVOLUTION_BACKWARD_DATA), planConvolution, false, checkConvolution},
+    {OPERATION(CONVOLUTION_BACKWARD_FILTER), planConvolution, false, checkConvolution},
+    {OPERATION(MATMUL), planMatmul, false, checkMatmul},
+    {OPERATION(POINTWISE), planPointwise, true, checkPointwise},
+    {OPERATION(REDUCTION), planReduction},
+    {OPERATION(RESHAPE), planReshape},
+    {OPERATION(CONCAT), planConcatenation},
+    {OPERATION(RESAMPLE_FWD), planResampling},
+    {OPERATION(RESAMPLE_BWD), planResamplingGradient},
+    {OPERATION(NORM_FORWARD), planNormalization, true},
+    {OPERATION(NORM_BACKWARD), planNormalizationGradient},
+    {OPERATION(GEN_STATS), planSums},
+    {OPERATION(BN_FINALIZE_STATISTICS), planStatistics, true},
+    {OPERATION(BN_BWD_WEIGHTS), planWeightGradients}};
+#undef OPERATION
+
+const Operation* findOperation(DescriptorKind kind) {
+  const auto* row = std::ranges::find(operations, kind, &Operation::kind);
+  return row == std::end(operations) ? nullptr : row;
+}
+
+void expectRunnable(const Node& node) {
+  const Descriptor& descriptor = *node.operation;
+  const Operation* operation = findOperation(descriptor.kind());
+  if (operation == nullptr)
+    refuse(CUDNN_STATUS_NOT_SUPPORTED_GRAPH_PATTERN, "a {} is not supported",
+           descriptor.row().label);
+  descriptor.expectHonoured();
+  for (const auto* tensors : {&node.inputs, &node.outputs})
+    for (const Descriptor* tensor : *tensors)
+      tensor->expectHonoured();
+  for (const Descriptor* output : node.outputs)
+    for (const Descriptor* input : node.inputs)
+      expectSupport(operation->worksInPlace || idOf(*input) != idOf(*output),
+                    "a {} cannot write a tensor that it reads", descriptor.row().label);
+}
+
+char* addressOf(Size id, const Descriptor& variantPack) {
+  const auto ids = variantPack.integers(CUDNN_ATTR_VARIANT_PACK_UNIQUE_IDS);
+  const auto place = std::ranges::find(ids, id);
+  expect(place != ids.end(), "the variant pack lacks tensor {}", id);
+  const Size address =
+      variantPack.integers(CUDNN_ATTR_VARIANT_PACK_DATA_POINTERS)[place - ids.begin()];
+  if (address == 0)
+    refuse(CUDNN_STATUS_BAD_PARAM_NULL_POINTER, "the address of tensor {} is null", id);
+  return reinterpret_cast<char*>(address);
+}
+
+} // namespace
+
+dnn::Tensor Run::operator[](const Operand& operand) const {
+  if (!operand.buffer)
+    return {};
+  return operand.at(addresses[*operand.buffer] + operand.offset * libraries::bytesOf(operand.type));
+}
+
+void checkOperation(const Descriptor& descriptor) {
+  const Operation* operation = findOperation(descriptor.kind());
+  if (operation != nullptr && operation->check != nullptr)
+    operation->check(descriptor);
+}
+
+Plan planOf(const Graph& graph) {
+  std::ranges::for_each(graph.nodes(), expectRunnable);
+  Planner planner(graph);
+  for (const Node& node : graph.nodes())
+    if (planner.begin(node))
+      findOperation(node.operation->kind())->plan(planner, *node.operation);
+  return planner.finish();
+}
+
+void execute(Stream& stream, const Plan& plan, const Descriptor& variantPack) {
+  const Size workspace = variantPack.integer(CUDNN_ATTR_VARIANT_PACK_WORKSPACE);
+  if (workspace == 0 && plan.workspaceBytes > 0)
+    refuse(CUDNN_STATUS_BAD_PARAM_NULL_POINTER, "the plan needs a workspace of {} bytes",
+           plan.workspaceBytes);
+  Run run{stream};
+  for (const Buffer& buffer : plan.buffers) {
+    char* address = buffer.id
+                        ? addressOf(*buffer.id, variantPack)
+                        : reinterpret_cast<char*>(alignedForWorkspace(workspace) + buffer.offset);
+    if (reinterpret_cast<Size>(address) % buffer.alignment != 0)
+      refuse(CUDNN_STATUS_BAD_PARAM_MISALIGNED_POINTER, "tensor {} is not aligned for its type",
+             *buffer.id);
+    run.addresses.push_back(address);
+  }
+  for (const Step& step : plan.steps)
+    step(run);
+}
+
+} // namespace cudaway::api::cudnn
