@@ -69,11 +69,17 @@ std::vector<Number> randomNumbers(cudaDataType type, std::size_t count) {
 } // namespace
 
 bool isComplex(cudaDataType type) {
-  return type == CUDA_C_32F || type == CUDA_C_64F;
+  return realOf(type) != type;
 }
 
 cudaDataType realOf(cudaDataType type) {
-  return type == CUDA_C_32F ? CUDA_R_32F : type == CUDA_C_64F ? CUDA_R_64F : type;
+  for (const auto& [complex, real] : {std::pair(CUDA_C_32F, CUDA_R_32F),
+                                      {CUDA_C_64F, CUDA_R_64F},
+                                      {CUDA_C_16F, CUDA_R_16F},
+                                      {CUDA_C_16BF, CUDA_R_16BF}})
+    if (type == complex)
+      return real;
+  return type;
 }
 
 std::size_t bytesOf(cudaDataType type) {

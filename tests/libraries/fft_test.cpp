@@ -169,6 +169,41 @@ TEST_P(Fft, InPlaceRealRowsArePadded) {
 
 INSTANTIATE_TEST_SUITE_P(Precisions, Fft, testing::Values(CUDA_C_32F, CUDA_C_64F));
 
+/// Two packed transforms.
+void runTyped(const Sizes& sizes, const Array& input, const Array& output, int direction) {
+  std::vector<long long> wide(sizes.begin(), sizes.end());
+  cufftHandle plan = 0;
+  std::size_t workBytes = 0;
+  ASSERT_OK(cufftCreate(&plan));
+  ASSERT_OK(cufftXtMakePlanMany(plan, static_cast<int>(wide.size()), wide.data(), nullptr, 1, 0,
+                                input.type, nullptr, 1, 0, output.type, 2, &workBytes,
+                                isComplex(input.type) ? input.type : output.type));
+  ASSERT_OK(cufftXtExec(plan, input, output, direction));
+  ASSERT_OK(cufftDestroy(plan));
+}
+
+TEST(NarrowFft, HalvesAndBfloat16AreTransformed) {
+  for (const cudaDataType type : {CUDA_C_16F, CUDA_C_16BF})
+    for (const Sizes& sizes : {Sizes{64}, {4, 16}, {2, 4, 8}}) {
+      Array data(type, std::size_t{2} * productOf(sizes));
+      runTyped(sizes, data, data, CUFFT_INVERSE);
+      data.values = transformed(data.values, sizes, 1);
+      EXPECT_TRUE(data.matches());
+
+      const Side half(halved(sizes), 2, false);
+      const Array signal(realOf(type), data.values.size());
+      Array spectrum(type, half.length()), back(signal.type, signal.values.size());
+      runTyped(sizes, signal, spectrum, CUFFT_FORWARD);
+      const auto expected = transformed(signal.values, sizes, -1);
+      half.forEach(sizes, [&](int stored, int full) { spectrum.values[stored] = expected[full]; });
+      EXPECT_TRUE(spectrum.matches());
+      runTyped(sizes, spectrum, back, CUFFT_INVERSE);
+      std::ranges::transform(signal.values, back.values.begin(),
+                             [&](Number value) { return value * double(productOf(sizes)); });
+      EXPECT_TRUE(back.matches());
+    }
+}
+
 TEST(FftPlans, AnInPlaceTransformMayChangeTheLayout) {
   Array data(CUDA_C_32F, 48);
   int size = 16;

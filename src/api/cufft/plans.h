@@ -80,6 +80,37 @@ Description describeMany(int rank, const Int* sizes, const Int* inputExtents, In
   return description;
 }
 
+struct Precision {
+  cudaDataType real;
+  cudaDataType complex;
+  Type type;
+};
+
+constexpr Precision precisions[] = {{CUDA_R_32F, CUDA_C_32F, Type::Float},
+                                    {CUDA_R_64F, CUDA_C_64F, Type::Double},
+                                    {CUDA_R_16F, CUDA_C_16F, Type::Half},
+                                    {CUDA_R_16BF, CUDA_C_16BF, Type::Bfloat16}};
+
+inline Description describeTyped(int rank, long long* sizes, long long* inputExtents,
+                                 long long inputStep, long long inputDistance, cudaDataType input,
+                                 long long* outputExtents, long long outputStep,
+                                 long long outputDistance, cudaDataType output, long long batches,
+                                 cudaDataType arithmetic) {
+  const Precision* precision = std::ranges::find(precisions, arithmetic, &Precision::complex);
+  require(precision != std::end(precisions), Status::IllegalState);
+  const auto fits = [&](cudaDataType type) {
+    return type == arithmetic || type == precision->real;
+  };
+  require(fits(input) && fits(output) && (input == arithmetic || output == arithmetic),
+          Status::IllegalState);
+  const int kind = input != arithmetic ? CUFFT_R2C : output != arithmetic ? CUFFT_C2R : CUFFT_C2C;
+  Description description = describeMany(
+      rank, sizes, inputExtents, inputStep, inputDistance, outputExtents, outputStep,
+      outputDistance, cufftType(precision->type == Type::Double ? kind | 0x40 : kind), batches);
+  description.problem.precision = precision->type;
+  return description;
+}
+
 struct FftHandle {
   std::mutex mutex;
   CUstream stream = nullptr;
@@ -159,22 +190,15 @@ struct Planner<Describe> {
   }
 };
 
+/// cuFFT's typed calls take the arithmetic after the place for the work area's size.
 template <auto Planned>
 void planTyped(cufftHandle handle, int rank, long long* sizes, long long* inputExtents,
                long long inputStep, long long inputDistance, cudaDataType inputType,
                long long* outputExtents, long long outputStep, long long outputDistance,
                cudaDataType outputType, long long batches, std::size_t* workBytes,
                cudaDataType arithmetic) {
-  const Type input = typeOf(inputType);
-  const Type output = typeOf(outputType);
-  const Type complex = typeOf(arithmetic);
-  require(isComplex(complex) && realOf(input) == realOf(complex) &&
-              realOf(output) == realOf(complex) && (input == complex || output == complex),
-          Status::IllegalState);
-  const int kind = input != complex ? CUFFT_R2C : output != complex ? CUFFT_C2R : CUFFT_C2C;
-  Planned(handle, rank, sizes, inputExtents, inputStep, inputDistance, outputExtents, outputStep,
-          outputDistance, cufftType(complex == Type::ComplexFloat ? kind : kind | 0x40), batches,
-          workBytes);
+  Planned(handle, rank, sizes, inputExtents, inputStep, inputDistance, inputType, outputExtents,
+          outputStep, outputDistance, outputType, batches, arithmetic, workBytes);
 }
 
 /// `Expected` is the plan's type, or 0 for any.
@@ -184,7 +208,8 @@ void execute(cufftHandle handle, void* input, void* output, int direction) {
   const std::lock_guard lock(state->mutex);
   require(state->description.has_value(), Status::NotFound);
   auto [type, problem, isBasic] = *state->description;
-  require(Expected == 0 || type == Expected);
+  require(Expected == 0 ||
+          (type == Expected && arithmeticOf(problem.precision) == problem.precision));
   if (problem.input.content != Content::Complex)
     direction = problem.input.content == Content::Real ? CUFFT_FORWARD : CUFFT_INVERSE;
   require(direction == CUFFT_FORWARD || direction == CUFFT_INVERSE);

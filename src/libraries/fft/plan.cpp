@@ -125,6 +125,8 @@ private:
 } // namespace
 
 std::unique_ptr<Plan> makePlan(runtime::Context& context, const Problem& problem) {
+  if (arithmeticOf(problem.precision) != problem.precision)
+    return makeWidenedPlan(context, problem);
   const bool isAmd = context.device().properties().target.architecture == abi::Architecture::Amd;
   std::unique_ptr<Plan> plan = isAmd && !areKernelsForced() ? makeRocFftPlan(context) : nullptr;
   return plan != nullptr ? std::move(plan) : makeSeparablePlan(context, problem);

@@ -18,7 +18,7 @@ struct Side {
 };
 
 struct Problem {
-  Type precision = Type::Float;
+  Type precision = Type::Float; ///< Of the real numbers in memory, which may also be narrow.
   int rank = 1;
   /// The first changes fastest, and is the one that a half spectrum halves. Unused ones are 1.
   std::array<Size, 3> sizes = {1, 1, 1};
@@ -49,6 +49,8 @@ std::unique_ptr<Plan> makePlan(runtime::Context& context, const Problem& problem
 
 /// One dimension at a time, on any device.
 std::unique_ptr<Plan> makeSeparablePlan(runtime::Context& context, const Problem& problem);
+/// For half and bfloat16, on a plan in float.
+std::unique_ptr<Plan> makeWidenedPlan(runtime::Context& context, const Problem& problem);
 /// Null where rocFFT is missing.
 std::unique_ptr<Plan> makeRocFftPlan(runtime::Context& context);
 
