@@ -67,6 +67,8 @@ struct KernelInfo {
   /// The code is right only for blocks whose rows are whole warps. That for `raggedBlock` serves
   /// the rest.
   bool needsWholeRows = false;
+  /// The program's shared memory lies in global memory: see spilled_shared.h.
+  bool spillsShared = false;
   /// Where the kernel reads %gridid: 64 bits that the launch adds after the parameters.
   std::optional<std::uint32_t> gridIdOffset;
   /// The module's .global and .const variables, in the order of the `Environment`'s table.

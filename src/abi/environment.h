@@ -9,6 +9,7 @@ struct Environment {
   unsigned long long printBuffer; ///< 0 unless the kernel prints or asserts.
   unsigned long long heap;        ///< 0 unless the kernel calls malloc or free.
   unsigned long long warpSlots;   ///< 0 unless the kernel reads %smid.
+  unsigned long long sharedAreas; ///< 0 unless its shared memory lies in global memory.
 };
 
 } // namespace cudaway::abi

@@ -41,9 +41,9 @@ auto fieldsOf(Is<CompileRequest> auto& record) {
 
 auto fieldsOf(Is<KernelInfo> auto& record) {
   auto& [sharedBytes, localBytes, usesStack, usesPrintBuffer, usesHeap, usesWarpSlots,
-         needsWholeRows, gridIdOffset, variables] = record;
+         needsWholeRows, spillsShared, gridIdOffset, variables] = record;
   return std::tie(sharedBytes, localBytes, usesStack, usesPrintBuffer, usesHeap, usesWarpSlots,
-                  needsWholeRows, gridIdOffset, variables);
+                  needsWholeRows, spillsShared, gridIdOffset, variables);
 }
 
 auto fieldsOf(Is<CompileResult> auto& record) {

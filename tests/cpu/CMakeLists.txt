@@ -1,8 +1,8 @@
 find_package(Python3 3.11 REQUIRED COMPONENTS Interpreter)
 
 cudaway_program(cpu_tests waits_test.cu edges_test.cu byte_products_test.cu flushing_test.cu
-                joins_test.cu polls_test.cu races_test.cu slots_test.cu subnormal_factors_test.cu
-                managed.h -arch=sm_80 -lgtest -lgtest_main)
+                joins_test.cu large_shared_test.cu polls_test.cu races_test.cu slots_test.cu
+                subnormal_factors_test.cu managed.h -arch=sm_80 -lgtest -lgtest_main)
 foreach(unit avx512 avx2 sse)
   cudaway_test_needing(cpu_${unit} ${unit} ${CMAKE_CURRENT_BINARY_DIR}/cpu_tests --gtest_brief=1)
   set_tests_properties(cpu_${unit} PROPERTIES ENVIRONMENT
@@ -12,7 +12,7 @@ endforeach()
 # These do not depend on how the CPU runs a kernel.
 foreach(gpu gfx1010 gfx90a)
   add_test(NAME threads_${gpu} COMMAND ${CMAKE_CURRENT_BINARY_DIR}/cpu_tests --gtest_brief=1
-                                       --gtest_filter=Joins.*:Matrices.*:NoRace.*:Polls.*:Slots.*)
+                                       --gtest_filter=Joins.*:LargeShared.*:Matrices.*:NoRace.*:Polls.*:Slots.*)
   set_tests_properties(threads_${gpu} PROPERTIES ENVIRONMENT
     "CUDAWAY_DEVICE=emulated:${gpu};CUDAWAY_CACHE_DIR=${CMAKE_CURRENT_BINARY_DIR}/cache")
 endforeach()

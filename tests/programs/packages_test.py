@@ -12,7 +12,9 @@ MODULE = """
 __global__ void kernel{0}() {{}}
 extern "C" int launch{0}() {{ kernel{0}<<<1, 1>>>(); return cudaGetLastError(); }}
 """
-LAUNCH = "import ctypes, sys; torch = ctypes.CDLL(sys.argv[1]); print(torch.launch0(), torch.launch1())"
+LAUNCH = (
+    "import ctypes, sys; torch = ctypes.CDLL(sys.argv[1]); print(torch.launch0(), torch.launch1())"
+)
 
 
 @unittest.skipUnless(shutil.which("nvcc"), "needs nvcc")

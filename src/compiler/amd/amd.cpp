@@ -1,8 +1,10 @@
 #include "compiler/amd/amd.h"
 
+#include "abi/spilled_shared.h"
 #include "compiler/amd/intrinsics.h"
 #include "compiler/amd/llvm_faults.h"
 #include "compiler/amd/reserved_memory.h"
+#include "compiler/amd/spilled_shared.h"
 #include "compiler/amd/waits/barriers.h"
 #include "compiler/amd/waits/partings.h"
 #include "compiler/amd/waits/resumable.h"
@@ -56,8 +58,7 @@ void placeSharedMemory(ThreadProgram& program, const abi::Target& target, std::u
   if (const std::uint32_t most = familyOf(target).sharedBytes; bytes > most)
     fail(Status::LaunchOutOfResources,
          "the kernel needs {} bytes of shared memory, and {} has {}; build it with smaller tiles, "
-         "or "
-         "run it with --device cpu",
+         "or run it with --device cpu",
          bytes, target.processor, most);
   program.kernel->addFnAttr("amdgpu-lds-size", std::to_string(bytes));
   Builder builder(program.module->getContext());
@@ -85,9 +86,13 @@ void resolveWaits(ThreadProgram& program, const abi::AmdFamily& family, Rows row
 }
 
 /// No atomic is marked as being on device memory, so LLVM picks the instruction only where it also
-/// works on host memory, and compare-and-swap elsewhere. NVIDIA's own flushes subnormals.
-void describeAtomics(llvm::Function& kernel) {
+/// works on host memory, and compare-and-swap elsewhere. NVIDIA's own flushes subnormals, but
+/// not in shared memory.
+void describeAtomics(const ThreadProgram& program) {
+  llvm::Function& kernel = *program.kernel;
   gpu::renameScopes(kernel, "workgroup", "agent");
+  if (program.info.spillsShared)
+    return;
   for (llvm::Instruction& instruction : llvm::instructions(kernel))
     if (llvm::isa<llvm::AtomicRMWInst>(instruction) && instruction.getType()->isFloatTy())
       instruction.setMetadata("amdgpu.ignore.denormal.mode",
@@ -142,6 +147,8 @@ std::string lower(ThreadProgram& program, const abi::CompileRequest& request) {
   placeLocalMemory(program);
   if (request.options.runs(abi::Pass::ThreadOptimiser))
     runPasses(module, gpu::threadPasses, machine.get());
+  if (request.block == abi::spillingBlock)
+    spillSharedMemory(program);
   const bool reserves = simplifyBarriers(*program.kernel) || program.info.usesWarpSlots;
   placeSharedMemory(program, request.target, reserves ? reservedBytes : 0);
   resolveWaits(program, family, rowsOf(request.block));
@@ -149,7 +156,7 @@ std::string lower(ThreadProgram& program, const abi::CompileRequest& request) {
     holdWarpSlots(program);
   checkStage(module, "resolving waits");
   lowerIntrinsics(program, family);
-  describeAtomics(*program.kernel);
+  describeAtomics(program);
   if (request.options.runs(abi::Pass::WarpOptimiser))
     runPasses(module, gpu::finalPasses, machine.get());
   runPasses(module, "globaldce,amdgpu-attributor", machine.get());

@@ -1,6 +1,7 @@
 #include "compiler/amd/warp_slots.h"
 
 #include "abi/environment.h"
+#include "abi/spilled_shared.h"
 #include "abi/warp_slots.h"
 #include "compiler/amd/reserved_memory.h"
 #include "compiler/gpu/entry.h"
@@ -41,6 +42,9 @@ public:
       threads = builder.CreateMul(threads, along(builder, Intrinsic::BlockSize, axis));
     warps_ = builder.CreateUDiv(builder.CreateAdd(threads, builder.getInt32(abi::warpSize - 1)),
                                 builder.getInt32(abi::warpSize));
+    if (program.info.spillsShared)
+      warps_ = builder.CreateBinaryIntrinsic(llvm::Intrinsic::umax, warps_,
+                                             builder.getInt32(abi::slotsPerSharedArea));
     multiprocessors_ = field(offsetof(abi::WarpSlots, multiprocessors));
     count = builder.CreateMul(multiprocessors_,
                               builder.CreateUDiv(field(offsetof(abi::WarpSlots, slots)), warps_));

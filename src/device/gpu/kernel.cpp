@@ -1,5 +1,6 @@
 #include "device/gpu/kernel.h"
 
+#include "abi/spilled_shared.h"
 #include "device/footprint.h"
 #include "support/error.h"
 
@@ -52,21 +53,29 @@ void LoadedKernel::launch(const Launch& launch, Handle stream) const {
     const std::uint32_t blocks = std::min(grid.x - tail.firstBlock, mostBlocksAlongX(launch));
     std::memcpy(&arguments[abi::gpuLaunchOffset(parameterBytes)], &tail, sizeof tail);
     gpu_.check(ask(driver.launch, function_, blocks, grid.y, grid.z, block.x, block.y, block.z,
-                   launch.dynamicSharedBytes, stream, nullptr, extra.data()));
+                   onChipBytes(launch), stream, nullptr, extra.data()));
     tail.firstBlock += blocks;
   }
 }
 
 abi::GpuLaunch LoadedKernel::describe(const Launch& launch) const {
+  const std::uint32_t sharedLimit = info_.spillsShared ? info_.sharedBytes + abi::sharedAreaBytes
+                                                       : gpu_.properties().sharedBytesPerBlock;
   return {.environment = reinterpret_cast<std::uintptr_t>(launch.environment),
           .gridWorkspace = reinterpret_cast<std::uintptr_t>(launch.gridWorkspace),
           .status = reinterpret_cast<std::uintptr_t>(&gpu_.fault()),
           .grid = launch.grid,
           .block = launch.block,
           .dynamicSharedBytes = launch.dynamicSharedBytes,
-          .localBytes = checkFootprint(name_, info_, launch, gpu_.properties().sharedBytesPerBlock),
+          .localBytes = checkFootprint(name_, info_, launch, sharedLimit),
           .firstBlock = 0,
           .unused = 0};
+}
+
+/// A block that borrows an area takes all the same, so that no more blocks start than find one.
+std::uint32_t LoadedKernel::onChipBytes(const Launch& launch) const {
+  return info_.spillsShared ? gpu_.properties().sharedBytesPerBlock - info_.sharedBytes
+                            : launch.dynamicSharedBytes;
 }
 
 std::uint32_t LoadedKernel::mostBlocksAlongX(const Launch& launch) const {
@@ -82,8 +91,7 @@ double LoadedKernel::shareOfGpu(const Launch& launch) const {
     return 1;
   int each = 0;
   gpu_.require(ask(driver.countResidentBlocks, &each, function_,
-                   static_cast<int>(launch.block.volume()),
-                   std::size_t{launch.dynamicSharedBytes}));
+                   static_cast<int>(launch.block.volume()), std::size_t{onChipBytes(launch)}));
   const auto most = static_cast<std::uint64_t>(each) * gpu_.properties().multiprocessors;
   if (launch.grid.volume() > most)
     fail(Status::CooperativeLaunchTooLarge,

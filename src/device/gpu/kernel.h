@@ -19,6 +19,8 @@ public:
 
 private:
   [[nodiscard]] abi::GpuLaunch describe(const Launch& launch) const;
+  /// The dynamic shared memory that the driver is asked for.
+  [[nodiscard]] std::uint32_t onChipBytes(const Launch& launch) const;
   [[nodiscard]] std::uint32_t mostBlocksAlongX(const Launch& launch) const;
 
   Connection& gpu_;

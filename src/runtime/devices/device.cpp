@@ -1,5 +1,6 @@
 #include "runtime/devices/device.h"
 
+#include "abi/spilled_shared.h"
 #include "runtime/context.h"
 #include "runtime/graphs/graph_store.h"
 #include "runtime/memory/pool.h"
@@ -20,6 +21,11 @@ Device::Device(std::unique_ptr<device::Device> processor, const DeviceIdentity& 
 
 std::uint32_t Device::defaultSharedBytes() const {
   return std::min(properties().sharedBytesPerBlock, 48U << 10);
+}
+
+std::uint32_t Device::mostSharedBytes() const {
+  const bool canSpill = properties().target.architecture == abi::Architecture::Amd;
+  return std::max(properties().sharedBytesPerBlock, canSpill ? abi::sharedAreaBytes : 0);
 }
 
 std::uint32_t Device::sharedBytesPerMultiprocessor() const {

@@ -39,6 +39,8 @@ public:
 
   /// What a block may have without opting in to more.
   [[nodiscard]] std::uint32_t defaultSharedBytes() const;
+  /// What it may opt in to. On AMD that is more than we report: see abi/spilled_shared.h.
+  [[nodiscard]] std::uint32_t mostSharedBytes() const;
   [[nodiscard]] std::uint32_t sharedBytesPerMultiprocessor() const;
   [[nodiscard]] bool canAccess(const Device& peer) const;
 

@@ -2,6 +2,7 @@
 
 #include "abi/environment.h"
 #include "abi/locks.h"
+#include "abi/spilled_shared.h"
 #include "runtime/compilation/kernel_compiler.h"
 #include "runtime/context.h"
 #include "runtime/modules/module.h"
@@ -52,11 +53,33 @@ const FunctionVersion* Function::findVersion(std::optional<abi::Dimensions> bloc
   return nullptr;
 }
 
+/// A large kernel takes seconds to compile, and frameworks launch their reductions in a new shape
+/// for each size of tensor. So after its first shape, another has to earn its version by work.
+bool Function::deservesOwnVersion(const abi::Dimensions& grid, const abi::Dimensions& block) {
+  constexpr std::size_t largeCodeBytes = 96 << 10;
+  constexpr std::uint64_t enoughThreads = 1 << 20;
+  // Few threads may still loop for long, so this many launches are always enough.
+  constexpr std::uint64_t enoughLaunches = 64;
+  if (specialisedCount_ == 0 || versions_.front().codeBytes < largeCodeBytes ||
+      findVersion(block) != nullptr)
+    return true;
+  const std::uint64_t threads = std::min(grid.volume(), enoughThreads) * block.volume();
+  if ((waitingThreads_ += std::max(threads, enoughThreads / enoughLaunches)) < enoughThreads)
+    return false;
+  waitingThreads_ = 0;
+  return true;
+}
+
 const FunctionVersion& Function::versionFor(const abi::Dimensions& grid,
-                                            const abi::Dimensions& block) {
-  const bool specialises = module_.context().device().properties().specialisesOnBlock &&
-                           grid.x <= abi::largestGrid(block).x;
+                                            const abi::Dimensions& block,
+                                            std::size_t dynamicSharedBytes) {
+  const device::Properties& properties = module_.context().device().properties();
+  const bool specialises = properties.specialisesOnBlock && grid.x <= abi::largestGrid(block).x &&
+                           deservesOwnVersion(grid, block);
   const FunctionVersion& usual = version(specialises ? std::optional(block) : std::nullopt);
+  if (usual.info.sharedBytes + dynamicSharedBytes > properties.sharedBytesPerBlock &&
+      dynamicSharedBytes != 0 && dynamicSharedBytes <= maxDynamicSharedBytes())
+    return version(abi::spillingBlock);
   return usual.info.serves(block) ? usual : version(abi::raggedBlock);
 }
 
@@ -127,6 +150,7 @@ const FunctionVersion& Function::add(std::optional<abi::Dimensions> block,
   FunctionVersion& version = versions_[versionCount_];
   version.block = block;
   version.info = binary.compiled.info;
+  version.codeBytes = binary.compiled.code.size();
   version.kernel = module_.context().processor().load(binary);
   bindEnvironment(version);
   ++versionCount_;
@@ -147,10 +171,11 @@ void Function::bindEnvironment(FunctionVersion& version) {
   if (version.info.usesWarpSlots)
     version.warpSlots = context.services().warpSlots(
         context.device().capability().threadsPerMultiprocessor / abi::warpSize);
-  const abi::Environment heading{.printBuffer =
-                                     version.printBuffer ? version.printBuffer->address() : 0,
-                                 .heap = version.heap ? version.heap->address() : 0,
-                                 .warpSlots = version.warpSlots ? version.warpSlots->address() : 0};
+  const abi::Environment heading{
+      .printBuffer = version.printBuffer ? version.printBuffer->address() : 0,
+      .heap = version.heap ? version.heap->address() : 0,
+      .warpSlots = version.warpSlots ? version.warpSlots->address() : 0,
+      .sharedAreas = version.info.spillsShared ? version.warpSlots->sharedAreas() : 0};
 
   std::vector<std::byte> table;
   const auto append = [&](const auto& value) {
@@ -216,7 +241,7 @@ std::uint32_t Function::maxDynamicSharedBytes() {
 
 void Function::setMaxDynamicSharedBytes(int bytes) {
   require(bytes >= 0 && std::uint64_t{info().sharedBytes} + bytes <=
-                            module_.context().device().properties().sharedBytesPerBlock);
+                            module_.context().device().mostSharedBytes());
   chosenDynamicSharedBytes_ = bytes;
 }
 

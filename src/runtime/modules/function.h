@@ -18,6 +18,7 @@ class WarpSlotTable;
 struct FunctionVersion {
   std::optional<abi::Dimensions> block; ///< Nothing for the version that serves any shape.
   abi::KernelInfo info;
+  std::size_t codeBytes = 0;
   std::unique_ptr<device::Kernel> kernel;
   std::unique_ptr<ServiceMemory> environment;
   std::shared_ptr<PrintBuffer> printBuffer;
@@ -46,7 +47,8 @@ public:
   [[nodiscard]] std::uint32_t ptxTarget() const;
 
   /// Compiles on first use; later calls take no lock.
-  const FunctionVersion& versionFor(const abi::Dimensions& grid, const abi::Dimensions& block);
+  const FunctionVersion& versionFor(const abi::Dimensions& grid, const abi::Dimensions& block,
+                                    std::size_t dynamicSharedBytes);
   [[nodiscard]] bool isCompiled() const { return versionCount_ != 0; }
   /// Compiles the function if no version exists yet.
   void ensureCompiled();
@@ -82,6 +84,7 @@ private:
   };
 
   [[nodiscard]] const FunctionVersion* findVersion(std::optional<abi::Dimensions> block) const;
+  bool deservesOwnVersion(const abi::Dimensions& grid, const abi::Dimensions& block);
   const FunctionVersion& version(std::optional<abi::Dimensions> block);
   const FunctionVersion& specialiseOrStandIn(const abi::Dimensions& block);
   const FunctionVersion& loadOrCompile(std::optional<abi::Dimensions> block);
@@ -107,6 +110,8 @@ private:
   std::array<FunctionVersion, maxSpecialisedVersions + 1> versions_;
   std::atomic<std::size_t> versionCount_ = 0;
   std::atomic<std::size_t> specialisedCount_ = 0;
+  /// Launched on the version for any shape since a shape last got its own.
+  std::atomic<std::uint64_t> waitingThreads_ = 0;
 };
 
 } // namespace cudaway::runtime

@@ -62,7 +62,7 @@ KernelLaunch prepareLaunch(const void* handle, Context& context, const LaunchSha
           Status::InvalidConfiguration);
   require(function.acceptsBlock(shape.block));
   pack(function, arguments, launch.parameters);
-  launch.version = &function.versionFor(shape.grid, shape.block);
+  launch.version = &function.versionFor(shape.grid, shape.block, shape.dynamicSharedBytes);
   if (const std::optional<std::uint32_t> offset = launch.version->info.gridIdOffset)
     appendGridId(launch.parameters, *offset, shape.namesCluster || function.namesCluster());
 
@@ -118,7 +118,8 @@ std::uint32_t blocksPerMultiprocessor(Function& function, std::uint64_t threads,
   return std::min<std::uint64_t>(
       {capability.blocksPerMultiprocessor,
        capability.threadsPerMultiprocessor / abi::warpSize / warps,
-       device.sharedBytesPerMultiprocessor() / std::max<std::uint64_t>(sharedBytes, 1)});
+       std::max<std::uint64_t>(sharedBytes, device.sharedBytesPerMultiprocessor()) /
+           std::max<std::uint64_t>(sharedBytes, 1)});
 }
 
 } // namespace cudaway::runtime
