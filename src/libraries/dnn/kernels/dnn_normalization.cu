@@ -7,7 +7,7 @@ namespace cudaway::libraries::dnn {
 template <class At, class T = At::Number>
 CUDAWAY_INLINE void normalize(const Walking<NormalizingDetails>& arguments) {
   using enum NormalizingDetails::Tracks;
-  const NormalizingDetails& details = arguments.details;
+  const NormalizingDetails details = arguments.details;
   At(arguments.walk).forEach([&](const At& at) {
     const T factor = at[InverseDeviation] * at.orOne(Scale);
     const T value = (at[Input] - at[Mean]) * factor + at[Bias] + at[Residual];
@@ -18,7 +18,7 @@ CUDAWAY_INLINE void normalize(const Walking<NormalizingDetails>& arguments) {
 template <class At, class T = At::Number>
 CUDAWAY_INLINE void statistics(const Walking<StatisticsDetails>& arguments) {
   using enum StatisticsDetails::Tracks;
-  const StatisticsDetails& details = arguments.details;
+  const StatisticsDetails details = arguments.details;
   const T count = T(details.count);
   const T momentum = T(details.momentum);
   At(arguments.walk).forEach([&](const At& at) {
@@ -41,7 +41,7 @@ CUDAWAY_INLINE void statistics(const Walking<StatisticsDetails>& arguments) {
 template <class At, class T = At::Number>
 CUDAWAY_INLINE void inputGradient(const Walking<InputGradientDetails>& arguments) {
   using enum InputGradientDetails::Tracks;
-  const InputGradientDetails& details = arguments.details;
+  const InputGradientDetails details = arguments.details;
   const T share = 1 / T(details.count);
   At(arguments.walk).forEach([&](const At& at) {
     const T inverse = at[InverseDeviation];
@@ -57,7 +57,7 @@ CUDAWAY_INLINE void inputGradient(const Walking<InputGradientDetails>& arguments
 template <class At, class T = At::Number>
 CUDAWAY_INLINE void softmax(const Walking<SoftmaxDetails>& arguments) {
   using enum SoftmaxDetails::Tracks;
-  const SoftmaxDetails& details = arguments.details;
+  const SoftmaxDetails details = arguments.details;
   At(arguments.walk).forEach([&](const At& at) {
     const T input = at[Input];
     const T total = at[Total];

@@ -173,35 +173,40 @@ CUDAWAY_INLINE T lengthyOf(const PointwiseDetails& details, T a, T b) {
   }
 }
 
-/// `result(at, a, b)` gets the scaled inputs.
+/// `result(details, at, a, b)` gets the scaled inputs.
 template <class At, class Result>
 CUDAWAY_INLINE void compute(const Walking<PointwiseDetails>& arguments, Result result) {
-  const PointwiseDetails& details = arguments.details;
+  const PointwiseDetails details = arguments.details;
   At(arguments.walk).forEach([&](const At& at) {
-    at.blend(Output, details.blend,
-             result(at, weighted(details.scales[0], at[A]), weighted(details.scales[1], at[B])));
+    const auto a = weighted(details.scales[0], at[A]);
+    const auto b = weighted(details.scales[1], at[B]);
+    [[clang::always_inline]] at.blend(Output, details.blend, result(details, at, a, b));
   });
 }
 
 template <class At, class T = At::Number>
 CUDAWAY_INLINE void basic(const Walking<PointwiseDetails>& arguments) {
-  compute<At>(arguments, [&](const At& at, T a, T b) {
-    if (arguments.details.function == Index)
+  compute<At>(arguments, [](const PointwiseDetails& details, const At& at, T a, T b) {
+    if (details.function == Index)
       return T(at.offset(A));
-    if (arguments.details.function == Select)
+    if (details.function == Select)
       return at[C] != 0 ? a : b;
-    return basicOf(arguments.details, a, b);
+    return basicOf(details, a, b);
   });
 }
 
 template <class At, class T = At::Number>
 CUDAWAY_INLINE void smooth(const Walking<PointwiseDetails>& arguments) {
-  compute<At>(arguments, [&](const At&, T a, T b) { return smoothOf(arguments.details, a, b); });
+  compute<At>(arguments, [](const PointwiseDetails& details, const At&, T a, T b) {
+    return smoothOf(details, a, b);
+  });
 }
 
 template <class At, class T = At::Number>
 CUDAWAY_INLINE void lengthy(const Walking<PointwiseDetails>& arguments) {
-  compute<At>(arguments, [&](const At&, T a, T b) { return lengthyOf(arguments.details, a, b); });
+  compute<At>(arguments, [](const PointwiseDetails& details, const At&, T a, T b) {
+    return lengthyOf(details, a, b);
+  });
 }
 
 CUDAWAY_WALKERS(basic, PointwiseDetails, basic)

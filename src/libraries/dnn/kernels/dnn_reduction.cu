@@ -80,14 +80,15 @@ CUDAWAY_INLINE void foldPart(const Walking<ReductionDetails>& arguments, Element
 
 template <class At, class T = At::Number>
 CUDAWAY_INLINE void add(const Walking<ReductionDetails>& arguments) {
+  const Terms terms = arguments.details.terms;
   foldPart<At>(
-      arguments, [&](const At& at) { return termsAt(arguments.details.terms, at); },
+      arguments, [&](const At& at) { return termsAt(terms, at); },
       [](const Partial<T>& a, const Partial<T>& b) { return added(a, b); });
 }
 
 template <class At, class T = At::Number>
 CUDAWAY_INLINE void choose(const Walking<ReductionDetails>& arguments) {
-  const ReductionDetails& details = arguments.details;
+  const ReductionDetails details = arguments.details;
   foldPart<At>(
       arguments,
       [&](const At& at) {
@@ -98,7 +99,7 @@ CUDAWAY_INLINE void choose(const Walking<ReductionDetails>& arguments) {
 
 template <class At, class T = At::Number>
 CUDAWAY_INLINE void finish(const Walking<ReductionDetails>& arguments) {
-  const ReductionDetails& details = arguments.details;
+  const ReductionDetails details = arguments.details;
   const Reducer reducer = details.reducer;
   fold<At>(
       arguments,
@@ -112,8 +113,7 @@ CUDAWAY_INLINE void finish(const Walking<ReductionDetails>& arguments) {
         if (at.has(Second))
           at.blend(Second, details.blend, reducer == Norm ? sqrt(result.second) : result.second);
         if (at.has(Positions))
-          storeWhole(arguments.walk.tracks[Positions], at.offset(Positions),
-                     result.position == INT64_MAX ? 0 : result.position);
+          at.setWhole(Positions, result.position == INT64_MAX ? 0 : result.position);
       });
 }
 

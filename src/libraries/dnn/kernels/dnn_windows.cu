@@ -39,6 +39,24 @@ CUDAWAY_INLINE void forPoints(const Region& region, Visit visit) {
         visit(Point{{z, y, x}});
 }
 
+/// Visits each point's distance from the first. All threads go through the distances below `most`
+/// together, so those cost the CPU no arithmetic on vectors.
+template <class Visit>
+CUDAWAY_INLINE void forDistances(const Region& region, const Point& most, Visit visit) {
+  forPoints({{}, most}, [&](const Point& distance) {
+    const auto isWithin = [&](int axis) {
+      return int{distance.items[axis] < region.end.items[axis] - region.first.items[axis]};
+    };
+    if ((isWithin(0) & isWithin(1) & isWithin(2)) != 0)
+      visit(distance);
+  });
+}
+
+CUDAWAY_INLINE int indexIn(const Window* windows, const Point& distance) {
+  const auto [z, y, x] = distance.items;
+  return (z * windows[1].size + y) * windows[2].size + x;
+}
+
 /// The window of one output of pooling.
 class PoolingWindow {
 public:
@@ -55,10 +73,8 @@ public:
   }
 
   [[nodiscard]] CUDAWAY_INLINE int indexOf(const Point& input) const {
-    int index = 0;
-    for (int axis = 0; axis < maxPooledAxes; ++axis)
-      index = index * details_.windows[axis].size + input.items[axis] - corner_.items[axis];
-    return index;
+    return indexIn(details_.windows,
+                   pointOf([&](int axis) { return input.items[axis] - corner_.items[axis]; }));
   }
 
   [[nodiscard]] CUDAWAY_INLINE int elementCount() const {
@@ -97,14 +113,18 @@ CUDAWAY_INLINE bool isMean(const PoolingDetails& details) {
 template <class At, class T = At::Number>
 CUDAWAY_INLINE void pool(const Walking<PoolingDetails>& arguments) {
   using enum PoolingDetails::Tracks;
-  const PoolingDetails& details = arguments.details;
+  const PoolingDetails details = arguments.details;
   const Window* windows = details.windows;
+  const Point most =
+      pointOf([&](int axis) { return min(windows[axis].size, details.input.extents[axis]); });
   At(arguments.walk).forEach([&](const At& at) {
     const PoolingWindow window(details, positionOf(at));
     T value = isMean(details) ? 0 : -std::numeric_limits<T>::infinity();
     int choice = -1;
-    forPoints(window.region(), [&](const Point& point) {
-      const T element = at.beside(Source, offsetIn(details.input, point));
+    const Region region = window.region();
+    const Size first = offsetIn(details.input, region.first);
+    forDistances(region, most, [&](const Point& distance) {
+      const T element = at.beside(Source, first + offsetIn(details.input, distance));
       if (isMean(details)) {
         value += element;
         return;
@@ -112,7 +132,7 @@ CUDAWAY_INLINE void pool(const Walking<PoolingDetails>& arguments) {
       const bool wins =
           element != element ? details.keepsNan && value == value : element > value || choice < 0;
       value = wins ? element : value;
-      choice = wins ? window.indexOf(point) : choice;
+      choice = wins ? indexIn(windows, distance) : choice;
     });
     if (isMean(details)) {
       value /= T(window.divisor());
@@ -126,7 +146,7 @@ CUDAWAY_INLINE void pool(const Walking<PoolingDetails>& arguments) {
     if (at.has(Result))
       at.blend(Result, details.blend, value);
     if (at.has(Choices))
-      storeWhole(arguments.walk.tracks[Choices], at.offset(Choices), choice);
+      at.setWhole(Choices, choice < 0 ? choice : window.indexOf(region.first) + choice);
   });
 }
 
@@ -152,7 +172,7 @@ CUDAWAY_INLINE Region holdersOf(const PoolingDetails& details, const Point& inpu
 template <class At, class T = At::Number>
 CUDAWAY_INLINE void poolBackward(const Walking<PoolingDetails>& arguments) {
   using enum PoolingDetails::Tracks;
-  const PoolingDetails& details = arguments.details;
+  const PoolingDetails details = arguments.details;
   At(arguments.walk).forEach([&](const At& at) {
     const Point position = positionOf(at);
     T sum = 0;
@@ -188,7 +208,7 @@ CUDAWAY_INLINE Region neighboursOf(const NeighbourhoodDetails& details, const At
 template <class At, class T = At::Number>
 CUDAWAY_INLINE void divideLocally(const Walking<NeighbourhoodDetails>& arguments) {
   using enum NeighbourhoodDetails::Tracks;
-  const NeighbourhoodDetails& details = arguments.details;
+  const NeighbourhoodDetails details = arguments.details;
   At(arguments.walk).forEach([&](const At& at) {
     const T mean = at[Means];
     T sum = 0;
@@ -215,7 +235,7 @@ CUDAWAY_INLINE void divideLocally(const Walking<NeighbourhoodDetails>& arguments
 template <class At, class T = At::Number>
 CUDAWAY_INLINE void gatherPulls(const Walking<NeighbourhoodDetails>& arguments) {
   using enum NeighbourhoodDetails::Tracks;
-  const NeighbourhoodDetails& details = arguments.details;
+  const NeighbourhoodDetails details = arguments.details;
   At(arguments.walk).forEach([&](const At& at) {
     const T input = at[Source];
     T gradient = at[Gradient];

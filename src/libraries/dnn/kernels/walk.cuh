@@ -93,6 +93,11 @@ public:
   using Number = T;
 
   CUDAWAY_INLINE explicit Cursor(const Walk& walk) : walk_(walk) {
+#pragma unroll
+    for (int track = 0; track < maxTracks; ++track) {
+      tracks_[track] = walk.tracks[track];
+      steps_[track] = walk.lanes.steps[track];
+    }
     Size warp = Size{blockIdx.x} * warpsPerWalk + threadIdx.y;
     const Size spanIndex = takeDigit(warp, walk.spanCount);
     const Size outer = takeDigit(warp, walk.outerCount);
@@ -112,8 +117,15 @@ public:
       Cursor at = *this;
       at.advance(walk_.outerLegs, walk_.legCount, row);
       at.readShared();
+      int first = 0;
+      if constexpr (IsContiguous) // Whole warps need no mask.
 #pragma nounroll
-      for (int first = 0; first < count_; first += lanesPerWarp) {
+        for (; first + lanesPerWarp <= count_; first += lanesPerWarp) {
+          at.lane_ = first + int(threadIdx.x);
+          visit(at);
+        }
+#pragma nounroll
+      for (; first < count_; first += lanesPerWarp) {
         at.lane_ = first + int(threadIdx.x);
         if (at.lane_ < count_)
           visit(at);
@@ -133,31 +145,32 @@ public:
   }
   [[nodiscard]] CUDAWAY_INLINE Size part() const { return part_; }
 
-  [[nodiscard]] CUDAWAY_INLINE bool has(int track) const {
-    return walk_.tracks[track].data != nullptr;
-  }
+  [[nodiscard]] CUDAWAY_INLINE bool has(int track) const { return tracks_[track].data != nullptr; }
   [[nodiscard]] CUDAWAY_INLINE Size offset(int track) const {
-    return starts_[track] + lane_ * walk_.lanes.steps[track];
+    return starts_[track] + lane_ * steps_[track];
   }
 
   /// An absent track reads as zero.
   CUDAWAY_INLINE T operator[](int track) const {
     if constexpr (IsContiguous)
-      return walk_.lanes.steps[track] == 0 || !has(track)
+      return steps_[track] == 0 || !has(track)
                  ? shared_[track]
-                 : read<T>(walk_.tracks[track].data, starts_[track] + lane_);
+                 : read<T>(tracks_[track].data, starts_[track] + lane_);
     return has(track) ? beside(track, 0) : 0;
   }
   [[nodiscard]] CUDAWAY_INLINE T orOne(int track) const { return has(track) ? (*this)[track] : 1; }
   [[nodiscard]] CUDAWAY_INLINE T beside(int track, Size distance) const {
-    return loadFrom<T>(walk_.tracks[track], offset(track) + distance);
+    return loadFrom<T>(tracks_[track], offset(track) + distance);
   }
 
   CUDAWAY_INLINE void set(int track, T value) const {
     if constexpr (IsContiguous)
-      write(walk_.tracks[track].data, starts_[track] + lane_, value);
+      write(tracks_[track].data, starts_[track] + lane_, value);
     else
-      storeTo(walk_.tracks[track], offset(track), value);
+      storeTo(tracks_[track], offset(track), value);
+  }
+  CUDAWAY_INLINE void setWhole(int track, Size value) const {
+    storeWhole(tracks_[track], offset(track), value);
   }
   CUDAWAY_INLINE void blend(int track, const Blend& blend, T value) const {
     value = weighted(blend.alpha, value);
@@ -183,11 +196,15 @@ private:
     if constexpr (IsContiguous)
 #pragma unroll
       for (int track = 0; track < maxTracks; ++track)
-        if (has(track) && walk_.lanes.steps[track] == 0)
-          shared_[track] = read<T>(walk_.tracks[track].data, starts_[track]);
+        if (has(track) && steps_[track] == 0)
+          shared_[track] = read<T>(tracks_[track].data, starts_[track]);
   }
 
   const Walk& walk_;
+  // Kernels copy what they need of their arguments before the lanes part. To the CPU's compiler, a
+  // value that is read only after that may differ from lane to lane.
+  Track tracks_[maxTracks];
+  Size steps_[maxTracks];
   Size starts_[maxTracks] = {};
   T shared_[maxTracks] = {};
   Size group_;
