@@ -38,6 +38,6 @@ function(cudaway_shim_dll target output version prefix)
   set(list ${CMAKE_CURRENT_BINARY_DIR}/${target}.def)
   add_custom_command(TARGET ${target} PRE_LINK VERBATIM
     COMMAND ${CMAKE_COMMAND} -DNM=${CMAKE_NM} -DPREFIX=${prefix} -DOUTPUT=${list} "-DOBJECTS=${objects}"
-            -P ${CMAKE_CURRENT_FUNCTION_LIST_DIR}/list_exports.cmake)
+            "-DLACKING=${${output}${version}_lacks}" -P ${CMAKE_CURRENT_FUNCTION_LIST_DIR}/list_exports.cmake)
   target_link_options(${target} PRIVATE ${list})
 endfunction()

@@ -25,6 +25,7 @@ MATH_INCLUDES = "".join(
     f"#include <{name}.h>\n" for name in ("cublas_v2", "cublasLt", "cufftXt", "curand", "cusparse")
 )
 PROFILER_INCLUDES = "#include <cupti.h>\n"
+DNN_INCLUDES = "#include <cudnn.h>\n"
 # The math libraries include C++ overloads of the runtime, and have three of their own.
 OVERLOADED = re.compile(r"TYPE\((cuda[A-Z]|cublasGemm\w*Ex\))")
 OUR_NAME = re.compile(
@@ -48,6 +49,11 @@ def toolkit_version():
     header = TOOLKIT / "include/cuda.h"
     found = header.exists() and re.search(r"#define CUDA_VERSION (\d+)", header.read_text())
     return int(found[1]) if found else None
+
+
+def has_cudnn():
+    header = TOOLKIT / "include/cudnn_version.h"
+    return header.exists() and "#define CUDNN_MINOR 19\n" in header.read_text()
 
 
 def members(record, prefix=""):
@@ -76,8 +82,10 @@ def probes(node):
         return
     elif kind == "EnumConstantDecl":
         yield f"VALUE({name})"
-    elif kind in ("FunctionDecl", "TypedefDecl"):
+    elif kind == "FunctionDecl":
         yield f"TYPE({name})"
+    elif kind == "TypedefDecl":
+        yield f"TYPE({name}*)"  # The type may be incomplete.
     elif kind == "CXXRecordDecl" and node.get("completeDefinition"):
         yield f"VALUE(sizeof({name})) VALUE(alignof({name}))"
         for member in members(node):
@@ -108,13 +116,16 @@ def exports(library):
 
 @unittest.skipUnless(toolkit_version() == 13000, "the CUDA 13.0 toolkit is not installed")
 class Toolkit(unittest.TestCase):
+    def assert_same_facts(self, includes, least):
+        program = probe_program(includes)
+        ours = facts(program, SOURCE / "include")
+        self.assertGreater(len(ours), least)
+        self.assertEqual(ours, facts(program, TOOLKIT / "include"))
+
     def test_constants_layouts_and_signatures_match(self):
         for includes, least in (INCLUDES, 4000), (MATH_INCLUDES, 2000), (PROFILER_INCLUDES, 3000):
             with self.subTest(includes):
-                program = probe_program(includes)
-                ours = facts(program, SOURCE / "include")
-                self.assertGreater(len(ours), least)
-                self.assertEqual(ours, facts(program, TOOLKIT / "include"))
+                self.assert_same_facts(includes, least)
 
     def test_the_same_symbols_are_exported_with_the_same_versions(self):
         names = "cudart.so.13", "cublas.so.13", "cufft.so.12", "curand.so.10", "cusparse.so.12"
@@ -122,6 +133,20 @@ class Toolkit(unittest.TestCase):
         for ours, theirs in pairs:
             with self.subTest(ours):
                 self.assertEqual(exports(LIBRARIES / ours), exports(TOOLKIT / "lib64" / theirs))
+
+    @unittest.skipUnless(has_cudnn(), "the toolkit lacks cuDNN 9.19")
+    def test_cudnn_declares_and_exports_the_same(self):
+        self.assert_same_facts(DNN_INCLUDES, 2000)
+        name = "libcudnn.so.9"
+        whole = exports(TOOLKIT / "lib64" / name)
+        self.assertEqual(exports(LIBRARIES / name), whole)
+
+        # NVIDIA's parts also export what they share among themselves.
+        public = {symbol.partition("@")[0] for symbol in whole}
+        for part in TOOLKIT.glob("lib64/libcudnn_*.so.9"):
+            with self.subTest(part.name):
+                theirs = {x for x in exports(part) if x.partition("@")[0] in public}
+                self.assertLessEqual(theirs, exports(LIBRARIES / part.name))
 
 
 if __name__ == "__main__":

@@ -3,6 +3,7 @@ set(helpers convolutions.cpp graphs.cpp networks.cpp tensors.cpp ../libraries/ar
 target_sources(dnn_tests PRIVATE ${helpers})
 set_source_files_properties(${helpers} PROPERTIES COMPILE_OPTIONS -O1 SKIP_PRECOMPILE_HEADERS ON)
 target_include_directories(dnn_tests SYSTEM PRIVATE ${PROJECT_SOURCE_DIR}/include)
+add_dependencies(dnn_tests cudaway_cudnn9_ops cudaway_cudnn8_ops_infer)
 add_dependencies(dnn_tests cudaway-compile cudaway_emulator cudaway_serial_openmp)
 
 set(cache CUDAWAY_CACHE_DIR=${CMAKE_CURRENT_BINARY_DIR}/cache)

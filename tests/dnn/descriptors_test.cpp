@@ -1,6 +1,8 @@
 // The expected values are those of NVIDIA's cuDNN 9.19.
 #include "dnn/tensors.h"
 
+#include <dlfcn.h>
+#include <filesystem>
 #include <gmock/gmock.h>
 
 namespace cudaway::tests {
@@ -38,6 +40,40 @@ TEST(Library, AHandleKeepsItsStream) {
   ASSERT_OK(cudnnSetStream(handle, cudaStreamPerThread));
   ASSERT_OK(cudnnGetStream(handle, &stream));
   EXPECT_EQ(stream, cudaStreamPerThread);
+}
+
+/// Ours are beside libcudnn.so.9, and so are NVIDIA's.
+void* openLibrary(const std::string& name) {
+  Dl_info whole{};
+  dladdr(dlsym(RTLD_DEFAULT, "cudnnCreate"), &whole);
+  const auto path = std::filesystem::path(whole.dli_fname).replace_filename(name);
+  return dlopen(path.c_str(), RTLD_NOW | RTLD_LOCAL);
+}
+
+#define FUNCTION_IN(library, name) reinterpret_cast<decltype(&(name))>(dlsym(library, #name))
+
+TEST(Library, APartSharesTheDescriptorsOfTheWhole) {
+  const Tensor tensor(CUDNN_DATA_FLOAT, {2, 3, 4});
+  void* part = openLibrary("libcudnn_ops.so.9");
+  ASSERT_NE(part, nullptr);
+  EXPECT_NE(dlvsym(part, "cudnnAddTensor", "libcudnn_ops.so.9"), nullptr);
+  std::size_t bytes = 0;
+  ASSERT_OK(FUNCTION_IN(part, cudnnGetTensorSizeInBytes)(tensor.descriptor, &bytes));
+  EXPECT_EQ(bytes, 96U);
+}
+
+// The numbers are those of cuDNN 8.9's headers.
+TEST(Library, VersionEightHasItsOwnNumbersAndFunctions) {
+  if (isNvidiasLibrary())
+    GTEST_SKIP() << "NVIDIA ships version 8 apart";
+  void* old = openLibrary("libcudnn_ops_infer.so.8");
+  ASSERT_NE(old, nullptr);
+  EXPECT_EQ(FUNCTION_IN(old, cudnnGetVersion)(), 8907U);
+  const cudnnStatus_t status = FUNCTION_IN(old, cudnnCreateTensorDescriptor)(nullptr);
+  EXPECT_EQ(static_cast<int>(status), 3);
+  EXPECT_STREQ(FUNCTION_IN(old, cudnnGetErrorString)(status), "CUDNN_STATUS_BAD_PARAM");
+  EXPECT_NE(dlsym(old, "cudnnOpsInferVersionCheck"), nullptr);
+  EXPECT_EQ(dlsym(old, "cudnnOpsVersionCheck"), nullptr);
 }
 
 TEST(Descriptors, AFormatGivesPackedStrides) {

@@ -179,14 +179,41 @@ TEST(BatchNormalization, AnAdditionAndAReluAreFused) {
     EXPECT_TRUE(layer.y.matches());
 
     ASSERT_OK(cudnnBatchNormalizationBackwardEx(
-        dnnHandle(), layer.mode, fusion, one, zero, one, zero, BOTH_OF(layer.x), BOTH_OF(layer.y),
-        BOTH_OF(layer.dy), BOTH_OF(dz), BOTH_OF(layer.dx), BOTH_OF(layer.scale), layer.bias.data(),
-        layer.dScale.data(), layer.dBias.data(), epsilon, layer.mean.data(), layer.inverse.data(),
-        relu, workspace, bytes[1], reserve, bytes[2]));
+        dnnHandle(), layer.mode, fusion, one, zero, one, zero, BOTH_OF(layer.x), layer.y.descriptor,
+        adds ? layer.y.data() : nullptr, BOTH_OF(layer.dy), BOTH_OF(dz), BOTH_OF(layer.dx),
+        BOTH_OF(layer.scale), layer.bias.data(), layer.dScale.data(), layer.dBias.data(), epsilon,
+        layer.mean.data(), layer.inverse.data(), relu, workspace, bytes[1], reserve, bytes[2]));
     dz.expect([&](const Axes& at) { return layer.y[at] > 0 ? layer.dy[at] : 0; });
     layer.checkGradients(dz, 1, 0);
     EXPECT_TRUE(!adds || dz.matches());
   }
+}
+
+TEST(BatchNormalization, TheGeneralFunctionsAgree) {
+  Layer layer(storages[0], {2, 3, 4, 5}, CUDNN_BATCHNORM_SPATIAL);
+  constexpr auto mode = CUDNN_NORM_PER_CHANNEL;
+  constexpr auto algorithm = CUDNN_NORM_ALGO_STANDARD;
+  const Factor one(layer.type, 1);
+  const Factor zero(layer.type, 0);
+  const Array spare(CUDA_R_8I, 1 << 12);
+  ASSERT_OK(cudnnDeriveNormTensorDescriptor(layer.scale.descriptor, layer.mean.descriptor,
+                                            layer.x.descriptor, mode, 1));
+  ASSERT_OK(cudnnNormalizationForwardTraining(
+      dnnHandle(), mode, CUDNN_NORM_OPS_NORM, algorithm, one, zero, BOTH_OF(layer.x),
+      BOTH_OF(layer.scale), layer.bias.data(), momentum, BOTH_OF(layer.runningMean),
+      layer.runningVariance.data(), epsilon, layer.mean.data(), layer.inverse.data(), nullptr,
+      nullptr, nullptr, BOTH_OF(layer.y), spare, spare.values.size(), nullptr, 0, 1));
+  layer.expectStatistics();
+  layer.y.expect([&](const Axes& at) { return layer.output(at); });
+  EXPECT_TRUE(layer.y.matches(32));
+  EXPECT_TRUE(layer.runningVariance.matches(32));
+  ASSERT_OK(cudnnNormalizationBackward(
+      dnnHandle(), mode, CUDNN_NORM_OPS_NORM, algorithm, one, zero, one, zero, BOTH_OF(layer.x),
+      nullptr, nullptr, BOTH_OF(layer.dy), nullptr, nullptr, BOTH_OF(layer.dx),
+      BOTH_OF(layer.scale), layer.bias.data(), layer.dScale.data(), layer.dBias.data(), epsilon,
+      BOTH_OF(layer.mean), layer.inverse.data(), nullptr, spare, spare.values.size(), nullptr, 0,
+      1));
+  layer.checkGradients(layer.dy, 1, 0);
 }
 
 TEST(BatchNormalization, TrainingCanBeCapturedAndReplayed) {

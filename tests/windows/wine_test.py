@@ -66,7 +66,7 @@ class PrecompiledTest(ProgramTest):
         self.assert_prints(PRODUCT, *RUN, WINDOWS / "tests/product.exe")
 
     def test_the_other_math_libraries_compute(self):
-        expected = "10 -2+2i\n0 80000000 c0000000 40000000\n210 300\n"
+        expected = "10 -2+2i\n0 80000000 c0000000 40000000\n210 300\n22 44\n"
         self.assert_prints(expected, *RUN, WINDOWS / "tests/math.exe")
 
     def test_a_faulting_kernel_is_an_error_that_a_reset_clears(self):

@@ -148,8 +148,10 @@ void differentiate(cudnnHandle_t handle, int mode, int fusion, int algorithm, co
       forward.output = passed;
       forward.bias = call.parameter(parameters, bias);
       forward.blend = {};
-      savedMean != nullptr ? dnn::normalize(*stream, forward)
-                           : dnn::measureAndNormalize(*stream, forward);
+      if (savedMean != nullptr)
+        dnn::normalize(*stream, forward);
+      else
+        dnn::measureAndNormalize(*stream, forward);
     }
     dnn::apply(*stream, {dnn::Function::ReluBackward, {gradients.output, forward.output}, passed});
     gradients.output = passed;

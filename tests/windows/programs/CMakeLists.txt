@@ -20,7 +20,8 @@ target_link_libraries(product PRIVATE cudaway_cublas13 cudaway_cudart13)
 
 add_executable(math math.cpp)
 target_include_directories(math SYSTEM PRIVATE ${PROJECT_SOURCE_DIR}/include)
-target_link_libraries(math PRIVATE cudaway_cudart13 cudaway_cufft12 cudaway_curand10 cudaway_cusparse12)
+target_link_libraries(math PRIVATE cudaway_cudart13 cudaway_cufft12 cudaway_curand10 cudaway_cusparse12
+                                   cudaway_cudnn9)
 
 add_library(decoy SHARED decoy.c)
 set_target_properties(decoy PROPERTIES PREFIX "")

@@ -1,7 +1,8 @@
-// One call each of cuFFT, cuRAND and cuSPARSE, on numbers that are easy to check by hand.
+// One call each of cuFFT, cuRAND, cuSPARSE and cuDNN, on numbers that are easy to check by hand.
 #include <cstdio>
 #include <cstring>
 #include <cuda_runtime_api.h>
+#include <cudnn.h>
 #include <cufft.h>
 #include <curand.h>
 #include <cusparse.h>
@@ -55,10 +56,24 @@ void multiplySparse() {
   std::printf("%g %g\n", product[0], product[1]);
 }
 
+void addTensors() {
+  const float two = 2;
+  auto* sums = managed<float>({10, 20});
+  cudnnHandle_t handle = nullptr;
+  cudnnTensorDescriptor_t pair = nullptr;
+  cudnnCreate(&handle);
+  cudnnCreateTensorDescriptor(&pair);
+  cudnnSetTensor4dDescriptor(pair, CUDNN_TENSOR_NCHW, CUDNN_DATA_FLOAT, 1, 1, 1, 2);
+  cudnnAddTensor(handle, &two, pair, managed<float>({1, 2}), &two, pair, sums);
+  cudaDeviceSynchronize();
+  std::printf("%g %g\n", sums[0], sums[1]);
+}
+
 } // namespace
 
 int main() {
   transform();
   drawSobol();
   multiplySparse();
+  addTensors();
 }

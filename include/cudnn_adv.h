@@ -1,0 +1,4 @@
+// Programs include cuDNN by this name too.
+#pragma once
+
+#include "cudnn.h"
