@@ -8,6 +8,8 @@ test-libraries: packages all
 	for device in cpu emulated:gfx1010 emulated:gfx1100 emulated:gfx90a; do \
 	  CUDAWAY_DEVICE=$$device CUDAWAY_LIBRARY_ENGINE=kernels build/tests/libraries/libraries_tests \
 	    --gtest_brief=1 --gtest_shuffle --gtest_repeat=3 || exit; \
+	  CUDAWAY_DEVICE=$$device CUDAWAY_LIBRARY_ENGINE=kernels build/tests/dnn/dnn_tests \
+	    --gtest_brief=1 || exit; \
 	done
 
 bench-libraries: packages all

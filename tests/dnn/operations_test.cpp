@@ -56,8 +56,9 @@ TEST(Operations, TransformTensorChangesLayoutAndType) {
   for (const Storage& from : storages)
     for (const Layout layout : layouts) {
       const Tensor x(from.type, {2, 19, 3, 2, 7}, from.layout);
-      Tensor y(CUDNN_DATA_FLOAT, x.extents, layout);
-      ASSERT_OK(cudnnTransformTensor(dnnHandle(), &one, BOTH_OF(x), &zero, BOTH_OF(y)));
+      const Tensor y(CUDNN_DATA_FLOAT, x.extents, layout);
+      ASSERT_OK(cudnnTransformTensor(dnnHandle(), Factor(x.type, 1), BOTH_OF(x), Factor(x.type, 0),
+                                     BOTH_OF(y)));
       EXPECT_TRUE(holds(y, x.values));
     }
 }

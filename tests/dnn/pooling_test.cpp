@@ -102,6 +102,14 @@ TEST(Pooling, AnExtraOutputAveragesWhatThePaddedInputHas) {
   EXPECT_TRUE(holds(y, {1.5, 3.5, 5}));
 }
 
+TEST(Pooling, TheMaximumOfPaddingIsTheLowestFiniteNumber) {
+  const Tensor x(CUDNN_DATA_HALF, {1, 1, 1, 3});
+  const Tensor y(x.type, x.extents);
+  ASSERT_OK(cudnnPoolingForward(dnnHandle(), poolingOf(CUDNN_POOLING_MAX, {{1, 1}, {0, 2}, {1, 2}}),
+                                &one, BOTH_OF(x), &zero, BOTH_OF(y)));
+  EXPECT_EQ(y.download(), (std::vector<double>{-65504, x.values[0], x.values[2]}));
+}
+
 TEST(Pooling, TheFirstMaximumGetsTheGradientAndANaNOnlyIfAsked) {
   for (const auto nans : {CUDNN_NOT_PROPAGATE_NAN, CUDNN_PROPAGATE_NAN}) {
     const bool keeps = nans == CUDNN_PROPAGATE_NAN;

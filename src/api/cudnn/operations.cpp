@@ -92,12 +92,13 @@ void addTensor(cudnnHandle_t handle, const void* alpha, cudnnTensorDescriptor_t 
             blendAt(alpha, beta, output.type));
 }
 
+/// The factors go with the input's type.
 void transformTensor(cudnnHandle_t handle, const void* alpha, cudnnTensorDescriptor_t xTensor,
                      const void* x, const void* beta, cudnnTensorDescriptor_t yTensor, void* y) {
   const dnn::Tensor input = tensorAt(xTensor, x);
   const dnn::Tensor output = tensorAt(yTensor, y);
   expect(std::ranges::equal(extentsOf(input), extentsOf(output)), "the tensors' extents differ");
-  dnn::copy(*streamOf(handle), input, output, blendAt(alpha, beta, output.type));
+  dnn::copy(*streamOf(handle), input, output, blendAt(alpha, beta, input.type));
 }
 
 /// NVIDIA's library reads the value as it reads a factor, whatever its manual says.

@@ -149,7 +149,7 @@ void transform(cudnnHandle_t handle, const void* descriptor, const void* alpha, 
   expect(x != nullptr && y != nullptr, "a tensor's data is null");
   const dnn::Tensor source = descriptorAt<Descriptor>(xTensor).operand().at(x);
   const dnn::Tensor target = descriptorAt<Descriptor>(yTensor).operand().at(y);
-  const dnn::Blend blend = blendAt(alpha, beta, target.type);
+  const dnn::Blend blend = blendAt(alpha, beta, source.type);
   const Stages stages = stagesOf(transform, source);
   dnn::checkExtents(target, stages.result, "a transform's result");
 

@@ -14,6 +14,16 @@ bool isMaximum(Pool pool) {
   return pool == Pool::Maximum || pool == Pool::MaximumWithZeros;
 }
 
+/// Integers saturate by themselves.
+double lowestOf(Type type) {
+  constexpr std::pair<Type, double> narrowTypes[] = {
+      {Type::Half, -0x1.FFCp15}, {Type::Bfloat16, -0x1.FEp127}, {Type::Float, -0x1.FFFFFEp127}};
+  for (const auto& [narrow, lowest] : narrowTypes)
+    if (narrow == type)
+      return lowest;
+  return std::numeric_limits<double>::lowest();
+}
+
 int spatialRankOf(const Pooling& problem) {
   return problem.input.rank - firstSpatialAxis;
 }
@@ -34,6 +44,7 @@ void launchPooling(Stream& stream, std::string_view name, const Pooling& problem
   PoolingDetails details{.pool = problem.pool,
                          .keepsNan = problem.keepsNan,
                          .blend = problem.blend,
+                         .lowest = lowestOf(source.type),
                          .input = boxOf(problem.input, firstSpatialAxis, count),
                          .output = boxOf(problem.output, firstSpatialAxis, count),
                          .choices = boxOf(problem.choices, firstSpatialAxis, count)};

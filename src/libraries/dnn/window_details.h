@@ -32,6 +32,7 @@ struct PoolingDetails {
   Pool pool;
   bool keepsNan;
   Blend blend;
+  double lowest; ///< The least that a maximum can be.
   Window windows[maxPooledAxes];
   Box input;
   Box output;

@@ -140,8 +140,8 @@ CUDAWAY_INLINE void pool(const Walking<PoolingDetails>& arguments) {
                window.elementCount() < windows[0].size * windows[1].size * windows[2].size) {
       value = 0;
       choice = -1;
-    } else if (value < std::numeric_limits<T>::lowest()) {
-      value = std::numeric_limits<T>::lowest();
+    } else if (value < T(details.lowest)) {
+      value = T(details.lowest);
     }
     if (at.has(Result))
       at.blend(Result, details.blend, value);
