@@ -217,6 +217,15 @@ TEST_F(GraphRefusals, FusedAttentionHasNoEngine) {
   EXPECT_THAT(refusal(), HasSubstr("SDPA_FWD"));
 }
 
+TEST_F(GraphRefusals, AttentionThatIsSpelledOutHasNoEngine) {
+  const Backend scores = graph.inner(y);
+  const Backend weights = graph.inner(y);
+  graph.product(graph(x), graph(b), scores);
+  graph.pointwise(CUDNN_POINTWISE_EXP, {scores, weights});
+  graph.product(weights, graph(b), graph(y));
+  EXPECT_THAT(refusal(), HasSubstr("attention"));
+}
+
 TEST_F(GraphRefusals, ATensorThatWeWouldMisreadHasNoEngine) {
   const std::pair<Attribute, const char*> faults[] = {
       {{ATTRIBUTE(TENSOR_RAGGED_OFFSET_DESC), graph(b)}, "RAGGED_OFFSET"},

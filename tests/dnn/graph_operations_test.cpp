@@ -173,21 +173,23 @@ TEST(GraphOperations, EachReductionGivesItsResult) {
   using Terms = std::valarray<double>;
   const std::pair<cudnnReduceTensorOp_t, double (*)(const Terms&)> reductions[] = {
       {CUDNN_REDUCE_TENSOR_ADD, [](const Terms& terms) { return terms.sum(); }},
-      {CUDNN_REDUCE_TENSOR_AVG, [](const Terms& terms) { return terms.sum() / 4; }},
       {CUDNN_REDUCE_TENSOR_MIN, [](const Terms& terms) { return terms.min(); }},
       {CUDNN_REDUCE_TENSOR_MAX, [](const Terms& terms) { return terms.max(); }},
       {CUDNN_REDUCE_TENSOR_AMAX, [](const Terms& terms) { return abs(terms).max(); }},
+      {CUDNN_REDUCE_TENSOR_MUL,
+       [](const Terms& terms) { return std::exp(log(terms * terms).sum() / 2); }},
+      {CUDNN_REDUCE_TENSOR_AVG, [](const Terms& terms) { return terms.sum() / 4; }},
       {CUDNN_REDUCE_TENSOR_NORM1, [](const Terms& terms) { return abs(terms).sum(); }},
       {CUDNN_REDUCE_TENSOR_NORM2,
        [](const Terms& terms) { return std::sqrt((terms * terms).sum()); }},
-      {CUDNN_REDUCE_TENSOR_MUL,
-       [](const Terms& terms) { return std::exp(log(terms * terms).sum() / 2); }},
       {CUDNN_REDUCE_TENSOR_MUL_NO_ZEROS, [](const Terms& terms) {
          return std::exp(
              log(terms.apply([](double term) { return term == 0 ? 1 : term * term; })).sum() / 2);
        }}};
   for (const auto& [reduction, reference] : reductions) {
     SCOPED_TRACE(reduction);
+    if (isNvidiasLibrary() && reduction >= CUDNN_REDUCE_TENSOR_AVG)
+      GTEST_SKIP() << "NVIDIA's graphs lack the remaining reductions";
     Tensor x = channelsLast({4, 8, 1, 1}, CUDNN_DATA_FLOAT);
     // Two negative terms in each channel keep its product from being negative.
     x.expect([&](const Axes& at) {
@@ -208,15 +210,6 @@ TEST(GraphOperations, EachReductionGivesItsResult) {
     });
     graph.expectResults({y});
   }
-}
-
-void addProduct(Graph& graph, const Backend& a, const Backend& b, const Backend& c,
-                cudnnDataType_t compute = CUDNN_DATA_FLOAT) {
-  graph.add(OPERATION(MATMUL), {{OPERAND(MATMUL_ADESC), a},
-                                {OPERAND(MATMUL_BDESC), b},
-                                {OPERAND(MATMUL_CDESC), c},
-                                {OPERAND(MATMUL_DESC),
-                                 Backend(KIND(MATMUL), {{ATTRIBUTE(MATMUL_COMP_TYPE), compute}})}});
 }
 
 double productAt(const Tensor& a, const Tensor& b, const Axes& at) {
@@ -247,8 +240,8 @@ TEST(GraphOperations, AProductTakesBatchesBroadcastsAndMixedTypes) {
     const Tensor b = coarse(std::get<1>(operands));
     Tensor c = std::get<2>(operands);
     Graph graph;
-    addProduct(graph, graph(a), graph(b), graph(c),
-               c.type == CUDNN_DATA_INT32 ? c.type : CUDNN_DATA_FLOAT);
+    graph.product(graph(a), graph(b), graph(c),
+                  c.type == CUDNN_DATA_INT32 ? c.type : CUDNN_DATA_FLOAT);
     c.expect([&](const Axes& at) { return productAt(a, b, at); });
     graph.expectResults({c});
   }
@@ -263,7 +256,7 @@ TEST(GraphOperations, AReshapeViewsTheSameMemoryAndSoCanTranspose) {
   const Backend view = graph.inner(transposed, CUDNN_DATA_HALF);
   graph.add(OPERATION(RESHAPE),
             {{OPERAND(RESHAPE_XDESC), graph(x)}, {OPERAND(RESHAPE_YDESC), view}});
-  addProduct(graph, graph(other), view, graph(y));
+  graph.product(graph(other), view, graph(y));
   transposed.expect([&](const Axes& at) { return x[{at[0], at[2], at[1]}]; });
   y.expect([&](const Axes& at) { return productAt(other, transposed, at); });
   graph.expectResults({y});

@@ -175,6 +175,14 @@ void Graph::pointwise(cudnnPointwiseMode_t mode, const std::vector<Backend>& ten
   add(OPERATION(POINTWISE), operands + factors);
 }
 
+void Graph::product(const Backend& a, const Backend& b, const Backend& c, cudnnDataType_t compute) {
+  add(OPERATION(MATMUL),
+      {{OPERAND(MATMUL_ADESC), a},
+       {OPERAND(MATMUL_BDESC), b},
+       {OPERAND(MATMUL_CDESC), c},
+       {OPERAND(MATMUL_DESC), Backend(KIND(MATMUL), {{ATTRIBUTE(MATMUL_COMP_TYPE), compute}})}});
+}
+
 Backend Graph::finalized() const {
   return {KIND(OPERATIONGRAPH),
           {{ATTRIBUTE(OPERATIONGRAPH_HANDLE), dnnHandle()},

@@ -87,6 +87,8 @@ public:
   /// `tensors` are the inputs, then the output. A gradient's inputs are dy, then x.
   void pointwise(cudnnPointwiseMode_t mode, const std::vector<Backend>& tensors,
                  const Attributes& settings = {}, const Attributes& factors = {});
+  void product(const Backend& a, const Backend& b, const Backend& c,
+               cudnnDataType_t compute = CUDNN_DATA_FLOAT);
 
   [[nodiscard]] Backend finalized() const;
   /// From the first engine that works, of those that the heuristics propose.

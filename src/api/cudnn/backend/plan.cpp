@@ -54,6 +54,35 @@ void expectRunnable(const Node& node) {
                     "a {} cannot write a tensor that it reads", descriptor.row().label);
 }
 
+bool isExponential(const Descriptor& operation) {
+  constexpr auto settings = CUDNN_ATTR_OPERATION_POINTWISE_PW_DESCRIPTOR;
+  return operation.has(settings) &&
+         operation.part(settings).integer(CUDNN_ATTR_POINTWISE_MODE) == CUDNN_POINTWISE_EXP;
+}
+
+/// cudnn-frontend spells attention as a product, a softmax and another product. Step by step, that
+/// would keep every score in memory, and give NaN for a fully masked row where NVIDIA's fused
+/// kernels give zero.
+void expectNoAttention(const Graph& graph) {
+  enum Stage : std::uint8_t { Other, Scores, Weights };
+  std::map<Size, Stage> stages; // Of the virtual tensors, by id.
+  for (const Node& node : graph.nodes()) {
+    const Descriptor& operation = *node.operation;
+    Stage stage = Other;
+    for (const Descriptor* input : node.inputs)
+      stage = std::max(stage, stages[idOf(*input)]);
+    if (operation.kind() == CUDNN_BACKEND_OPERATION_MATMUL_DESCRIPTOR) {
+      if (stage == Weights)
+        refuse(CUDNN_STATUS_NOT_SUPPORTED_GRAPH_PATTERN, "fused attention is not supported");
+      stage = Scores;
+    } else if (stage == Scores && isExponential(operation)) {
+      stage = Weights;
+    }
+    for (const Descriptor* output : node.outputs)
+      stages[idOf(*output)] = isVirtual(*output) ? stage : Other;
+  }
+}
+
 char* addressOf(Size id, const Descriptor& variantPack) {
   const auto ids = variantPack.integers(CUDNN_ATTR_VARIANT_PACK_UNIQUE_IDS);
   const auto place = std::ranges::find(ids, id);
@@ -80,6 +109,7 @@ void checkOperation(const Descriptor& descriptor) {
 }
 
 Plan planOf(const Graph& graph) {
+  expectNoAttention(graph);
   std::ranges::for_each(graph.nodes(), expectRunnable);
   Planner planner(graph);
   for (const Node& node : graph.nodes())
