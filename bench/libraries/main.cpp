@@ -1,51 +1,12 @@
 // Times the math libraries' main routines, and prints each one's rate as JSON. It uses only the
 // public API, so it runs on NVIDIA's libraries too. With "openblas", it calls that directly.
 #include "system/library.h"
+#include "timing.h"
 
-#include <algorithm>
-#include <chrono>
-#include <cmath>
 #include <cublas_v2.h>
-#include <cuda_runtime_api.h>
 #include <cufft.h>
-#include <fmt/core.h>
-#include <functional>
-#include <memory>
-#include <vector>
 
 namespace {
-
-void check(int status) {
-  if (status != 0)
-    throw std::runtime_error(fmt::format("a call failed with status {}", status));
-}
-
-std::shared_ptr<float> numbers(std::size_t count) {
-  std::vector<float> values(count);
-  for (std::size_t index = 0; index < count; ++index)
-    values[index] = static_cast<float>(index * 2654435761U % 2048) / 1024 - 1;
-  void* memory = nullptr;
-  check(cudaMalloc(&memory, count * sizeof(float)));
-  check(cudaMemcpy(memory, values.data(), count * sizeof(float), cudaMemcpyDefault));
-  return {static_cast<float*>(memory), cudaFree};
-}
-
-/// Prints `billions` over the time of one call, in the best of five rounds of at least 20 ms.
-void report(const std::string& name, double billions, const std::function<int()>& call) {
-  const auto secondsOf = [&](int calls) {
-    const auto start = std::chrono::steady_clock::now();
-    for (int done = 0; done < calls; ++done)
-      check(call());
-    check(cudaDeviceSynchronize());
-    return std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count() / calls;
-  };
-  secondsOf(1);
-  const int calls = 1 + static_cast<int>(0.02 / secondsOf(1));
-  double best = HUGE_VAL;
-  for (int round = 0; round < 5; ++round)
-    best = std::min(best, secondsOf(calls));
-  fmt::print("{{\"name\": \"{}\", \"rate\": {}}}\n", name, billions / best);
-}
 
 using Gemm = std::function<int(bool, bool, int, const float*, const float*, float*)>;
 
@@ -107,8 +68,12 @@ void timeCuda(int order) {
 int main(int count, char** words) try {
   const int order = count == 3 ? static_cast<int>(std::strtol(words[2], nullptr, 10)) : 0;
   if (order < 256)
-    throw std::runtime_error("usage: library_bench cuda|openblas ORDER, from 256");
-  (std::string_view(words[1]) == "openblas" ? timeOpenBlas : timeCuda)(order);
+    throw std::runtime_error("usage: library_bench cuda|cudnn|openblas ORDER, from 256");
+  const std::string_view mode = words[1];
+  if (mode == "cudnn")
+    timeConvolutions(order / 128);
+  else
+    (mode == "openblas" ? timeOpenBlas : timeCuda)(order);
 } catch (const std::exception& error) {
   std::fprintf(stderr, "%s\n", error.what());
   return 1;

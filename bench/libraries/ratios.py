@@ -28,14 +28,18 @@ def main() -> None:
     parser.add_argument("device", choices=["cpu", "nvidia"])
     parser.add_argument("--toolkit", default="/usr/local/cuda/lib64", help="NVIDIA's libraries")
     parser.add_argument("--rounds", type=int, default=3)
+    parser.add_argument("--convolutions", action="store_true", help="in place of BLAS and FFT")
     options = parser.parse_args()
+    mode = "cudnn" if options.convolutions else "cuda"
     ours = {"CUDAWAY_DEVICE": options.device}
-    kernels: Side = ("cuda", ours | {"CUDAWAY_LIBRARY_ENGINE": "kernels"})
+    kernels: Side = (mode, ours | {"CUDAWAY_LIBRARY_ENGINE": "kernels"})
     if options.device == "cpu":
-        sides = {"CUDAway": ("cuda", ours), "OpenBLAS": ("openblas", ours), "kernels": kernels}
+        sides = {"CUDAway": (mode, ours), "OpenBLAS": ("openblas", ours), "kernels": kernels}
+        if options.convolutions:
+            del sides["OpenBLAS"]
     else:
         path = f"{options.toolkit}:{os.environ.get('LD_LIBRARY_PATH', '')}"
-        sides = {"CUDAway": kernels, "NVIDIA": ("cuda", {"LD_LIBRARY_PATH": path})}
+        sides = {"CUDAway": kernels, "NVIDIA": (mode, {"LD_LIBRARY_PATH": path})}
 
     rates = best_rates(sides, 1024 if options.device == "cpu" else 4096, options.rounds)
     print("| Routine |", " | ".join(sides), "| Ratio of the first two |")
