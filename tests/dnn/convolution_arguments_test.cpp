@@ -99,7 +99,7 @@ void expectWorkingChoices(Pass pass, auto get, auto find, auto findWith, auto ge
                      1, &counts[2], &found[2], convolutionWorkspace(), convolutionWorkspaceBytes));
   EXPECT_EQ(std::ranges::count(counts, 1), 3);
   EXPECT_GT(found[1].time, 0);
-  EXPECT_EQ(get(handle, first, second, convolution, result, 0, counts, found),
+  EXPECT_EQ(find(handle, first, second, convolution, result, 0, counts, found),
             CUDNN_STATUS_BAD_PARAM);
 
   for (const Found& choice : found) {
@@ -140,9 +140,12 @@ TEST(ConvolutionArguments, AreRefusedWhereTheyDoNotFitEachOther) {
     problem.y = Tensor(CUDNN_DATA_FLOAT, extents);
     expectRefusal(problem, CUDNN_STATUS_BAD_PARAM);
   }
-  const ConvolutionCase grouped(plainShape);
-  ASSERT_OK(cudnnSetConvolutionGroupCount(grouped.convolution, 2));
-  expectRefusal(grouped, CUDNN_STATUS_BAD_PARAM);
+  ConvolutionCase otherChannels(plainShape);
+  otherChannels.x = Tensor(CUDNN_DATA_FLOAT, {2, 3, 8, 8});
+  expectRefusal(otherChannels, CUDNN_STATUS_BAD_PARAM);
+  const ConvolutionCase unevenGroups({{2, 4, 8, 8}, {6, 1, 3, 3}});
+  ASSERT_OK(cudnnSetConvolutionGroupCount(unevenGroups.convolution, 4));
+  expectRefusal(unevenGroups, CUDNN_STATUS_BAD_PARAM);
 }
 
 TEST(ConvolutionArguments, AreRefusedWhereNothingComputesThem) {
@@ -150,6 +153,9 @@ TEST(ConvolutionArguments, AreRefusedWhereNothingComputesThem) {
   ASSERT_OK(cudnnSetConvolution2dDescriptor(problem.convolution, 0, 0, 1, 1, 1, 1,
                                             CUDNN_CONVOLUTION, CUDNN_DATA_HALF));
   expectRefusal(problem, CUDNN_STATUS_NOT_SUPPORTED);
+  ConvolutionCase mixed(plainShape);
+  mixed.x = Tensor(CUDNN_DATA_HALF, plainShape.input);
+  expectRefusal(mixed, CUDNN_STATUS_NOT_SUPPORTED);
 }
 
 } // namespace

@@ -117,6 +117,11 @@ TEST(Convolution, SplitsLongSums) {
   });
 }
 
+TEST(Convolution, MultipliesDoublesInSeveralBlocks) {
+  expectAllPasses({{1, 1030, 2, 2}, {6, 1030, 1, 1}}, CUDNN_DATA_DOUBLE);
+  expectAllPasses({{1, 10, 33, 34}, {12, 5, 1, 2}, {0}, {1}, {1}, 2}, CUDNN_DATA_DOUBLE);
+}
+
 TEST(Convolution, ServesRandomShapes) {
 
   for (int round = 0; round < 40; ++round) {

@@ -1,6 +1,8 @@
 // The convolutions of cuDNN's legacy API. One implementation stands behind every algorithm. It is
 // deterministic, and takes no workspace from the program.
 #include "api/cudnn/convolution_descriptor.h"
+#include "libraries/dnn/reduction.h"
+#include "libraries/dnn/walks.h"
 
 #include <algorithm>
 #include <chrono>
@@ -43,7 +45,7 @@ using Pointers = std::array<void*, 3>;
 
 void expectTypes(const dnn::Convolution& problem, int computeType) {
   const Type type = problem.input.type;
-  expect(problem.filter.type == type, "a convolution's input and filter differ in type");
+  expectSupport(problem.filter.type == type, "a convolution's input and filter differ in type");
   const bool isSuited =
       computeType == (type == Type::Double ? CUDNN_DATA_DOUBLE : CUDNN_DATA_FLOAT) ||
       (computeType == CUDNN_DATA_HALF && type == Type::Half);
@@ -59,7 +61,7 @@ dnn::Convolution problemOf(const Pass& pass, const void* convolution, const Poin
             : tensorAt(static_cast<cudnnTensorDescriptor_t>(descriptors[index]));
   const auto& descriptor = descriptorAt<ConvolutionDescriptor>(convolution);
   dnn::Convolution problem = descriptor.problemWith(given.input, given.filter);
-  expect(std::ranges::equal(extentsOf(given.output), extentsOf(problem.output)),
+  expect(dnn::haveSameExtents(given.output, problem.output),
          "the convolution's output is {}, and not {}", shapeOf(problem.output),
          shapeOf(given.output));
   problem.output = given.output;
@@ -86,8 +88,8 @@ void expectAlgorithm(const Pass& pass, int algorithm) {
 /// Algorithm 1 comes first: in each pass, programs know it as general and deterministic.
 void listAlgorithms(const Pass& pass, const void* convolution, float milliseconds, int capacity,
                     int* count, Performance* results) {
-  expect(capacity > 0 && results != nullptr, "there is no room for an algorithm");
-  out(count) = std::min(capacity, pass.algorithms);
+  expect(results != nullptr, "the list of algorithms is null");
+  out(count) = std::clamp(capacity, 0, pass.algorithms);
   const int math = descriptorAt<ConvolutionDescriptor>(convolution).math;
   for (int index = 0; index < *count; ++index)
     results[index] = {static_cast<cudnnConvolutionFwdAlgo_t>(index < 2 ? 1 - index : index),
@@ -157,6 +159,7 @@ void findAlgorithmsWith(cudnnHandle_t handle, void* first, void* firstData, void
   const dnn::Convolution problem =
       withData(ThePass, problemOf(ThePass, convolution, {first, second, result}),
                {firstData, secondData, resultData});
+  expect(capacity > 0, "there is no room for an algorithm");
   listAlgorithms(ThePass, convolution, millisecondsOf(ThePass, *streamOf(handle), problem),
                  capacity, count, results);
 }
@@ -203,9 +206,9 @@ dnn::Rectifier rectifierAt(const void* handle) {
   return {.lower = 0, .keepsNan = activation.nans == CUDNN_PROPAGATE_NAN};
 }
 
-void expectBiasOf(const dnn::Tensor& tensor, const dnn::Tensor& bias) {
-  expect(bias.extents[1] == tensor.extents[1] && bias.elementCount() == bias.extents[1],
-         "{} is not the shape of a bias for {}", shapeOf(bias), shapeOf(tensor));
+bool isBiasOf(const dnn::Tensor& tensor, const dnn::Tensor& bias) {
+  return bias.rank == tensor.rank && bias.extents[1] == tensor.extents[1] &&
+         bias.elementCount() == bias.extents[1];
 }
 
 void computeFused(cudnnHandle_t handle, const void* alpha, void* x, void* xData, void* w,
@@ -218,10 +221,11 @@ void computeFused(cudnnHandle_t handle, const void* alpha, void* x, void* xData,
   expectAlgorithm(forward, algorithm);
   const dnn::ConvolutionTail tail{blendAt(alpha, beta, problem.output.type), tensorAt(z, zData),
                                   tensorAt(bias, biasData), rectifierAt(activation)};
-  expect(std::ranges::equal(extentsOf(tail.residual), extentsOf(problem.output)),
-         "a residual of {} cannot be added to an output of {}", shapeOf(tail.residual),
-         shapeOf(problem.output));
-  expectBiasOf(problem.output, tail.bias);
+  expect(tail.bias.rank == problem.output.rank, "a bias must have the output's rank");
+  if (!dnn::haveSameExtents(tail.residual, problem.output) || !isBiasOf(problem.output, tail.bias))
+    refuse(CUDNN_STATUS_NOT_SUPPORTED_SHAPE,
+           "a residual of {} and a bias of {} do not suit an output of {}", shapeOf(tail.residual),
+           shapeOf(tail.bias), shapeOf(problem.output));
   dnn::convolve(*streamOf(handle), problem, tail);
 }
 
@@ -230,9 +234,11 @@ void computeBiasGradient(cudnnHandle_t handle, const void* alpha, cudnnTensorDes
                          void* dbData) {
   const dnn::Tensor gradient = tensorAt(dy, dyData);
   const dnn::Tensor bias = tensorAt(db, dbData);
-  expectBiasOf(gradient, bias);
+  expect(isBiasOf(gradient, bias), "{} is not the shape of a bias for {}", shapeOf(bias),
+         shapeOf(gradient));
   expect(bias.type == gradient.type, "a bias and its output differ in type");
-  dnn::sumChannels(*streamOf(handle), gradient, bias, blendAt(alpha, beta, bias.type));
+  dnn::reduce(*streamOf(handle),
+              dnn::Reduction{dnn::Reducer::Sum, gradient, bias, blendAt(alpha, beta, bias.type)});
 }
 
 void unfold(cudnnHandle_t handle, cudnnTensorDescriptor_t x, const void* xData,
@@ -240,7 +246,8 @@ void unfold(cudnnHandle_t handle, cudnnTensorDescriptor_t x, const void* xData,
   dnn::Convolution problem =
       descriptorAt<ConvolutionDescriptor>(convolution).problemWith(tensorAt(x, xData), filterAt(w));
   expect(matrix != nullptr, "the matrix is null");
-  expectSupport(problem.spatialRank() == 2, "only images of two dimensions are unfolded");
+  expectSupport(problem.spatialRank() == 2 && problem.groups == 1,
+                "only images of two dimensions and one group are unfolded");
   problem.output.type = problem.input.type;
   dnn::unfold(*streamOf(handle), problem, matrix);
 }

@@ -196,15 +196,22 @@ void contract(Stream& stream, Contraction contraction) {
   const device::Properties& device = propertiesOf(stream);
   const bool isTiled = contraction.weights.data != nullptr && arguments.depth >= leastTiledDepth &&
                        arguments.columns / contraction.groups().extent >= leastTiledColumns;
+  const Type type = arithmeticOf(contraction.source.type);
+  const Size resultBytes = arguments.rows * arguments.columns * bytesOf(type);
+  if (isTiled && device.target.architecture == abi::Architecture::Cpu && !areKernelsForced()) {
+    const Scratch sums(stream, resultBytes);
+    contractByBlas(stream, contraction, {sums.data(), type});
+    arguments.storesAlongColumns = false;
+    return contract(stream, divert(arguments, {sums.data(), type}, 1));
+  }
+
   const Choice choice = isTiled ? chooseTiles(arguments, device) : chooseDirect(arguments);
   arguments.span = spanFor(arguments, choice, device);
   const Size parts = std::max<Size>(divideUp(arguments.depth, arguments.span), 1);
   const Shape shape{gridOf(choice.blocks, parts), choice.block};
   if (parts == 1)
     return launch(stream, choice.kernel, shape, arguments);
-
-  const Type type = arithmeticOf(contraction.source.type);
-  const Scratch sums(stream, parts * arguments.rows * contraction.columns.count() * bytesOf(type));
+  const Scratch sums(stream, parts * resultBytes);
   const Contraction total = divert(arguments, {sums.data(), type}, parts);
   launch(stream, choice.kernel, shape, arguments);
   contract(stream, total);

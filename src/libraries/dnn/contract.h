@@ -10,6 +10,9 @@ namespace cudaway::libraries::dnn {
 /// order of each sum depends only on the layouts and on the device.
 void contract(Stream& stream, Contraction contraction);
 
+/// For `contract`, which has arranged the digits. It writes packed `sums`, with the rows fastest.
+void contractByBlas(Stream& stream, const Contraction& contraction, const Operand& sums);
+
 /// The operand whose first element lies `offset` elements into `tensor`.
 Operand operandOf(const Tensor& tensor, Size offset = 0);
 

@@ -9,6 +9,7 @@
 // Kernels include this file too.
 #pragma once
 
+#include "libraries/common/matrix.h"
 #include "libraries/dnn/convolution_problem.h"
 
 namespace cudaway::libraries::dnn {
@@ -91,6 +92,16 @@ struct ContractionLaunch {
   Reading sourceReading = Reading::Across;
   Reading weightsReading = Reading::Across;
   bool storesAlongColumns = false;
+};
+
+/// Writes out a block of the source, or of the weights transposed. Its batch counts groups.
+struct Gathering {
+  Contraction contraction;
+  bool isSource;
+  Size firstLine;
+  Size firstTerm;
+  Size firstGroup;
+  Matrix block;
 };
 
 /// The part of a contraction that one block of a tiled kernel computes.

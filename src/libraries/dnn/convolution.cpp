@@ -1,17 +1,23 @@
 // Checks a convolution, brings it to a plain form, and chooses who computes it.
 #include "libraries/dnn/contract.h"
 #include "libraries/dnn/convolution_passes.h"
+#include "libraries/dnn/pointwise.h"
+#include "libraries/dnn/walks.h"
 
 #include <algorithm>
 #include <climits>
 #include <list>
-#include <numeric>
 
 namespace cudaway::libraries::dnn {
 namespace {
 
 /// More than any memory holds, and few enough that no product of sizes overflows.
 constexpr double mostElements = 0x1p56;
+
+constexpr bool isConvolved(Type type) {
+  return type == Type::Float || type == Type::Double || type == Type::Half ||
+         type == Type::Bfloat16;
+}
 
 void checkOperand(const Tensor& tensor, const char* name, const Convolution& problem) {
   if (tensor.rank != problem.input.rank)
@@ -46,9 +52,7 @@ void checkAxis(const Convolution& problem, int axis) {
 
 void checkTail(const Tensor& result, const ConvolutionTail& tail) {
   const auto& [blend, residual, bias, rectifier] = tail;
-  if (!std::ranges::equal(std::span(residual.extents, residual.rank),
-                          std::span(result.extents, result.rank)))
-    fail(Status::InvalidValue, "a convolution's residual differs in shape from its result");
+  checkExtents(residual, result, "a convolution's residual");
   if (bias.data != nullptr && (bias.rank < 2 || bias.extents[1] != result.extents[1] ||
                                bias.elementCount() != result.extents[1]))
     fail(Status::InvalidValue, "a convolution's bias must have one number for each of {} channels",
@@ -84,13 +88,12 @@ void run(Stream& stream, Pass pass, const Convolution& given, ConvolutionTail ta
     return;
 
   // Our kernels multiply numbers of one type.
-  std::list<Scratch> copies;
+  std::list<ScratchTensor> copies;
   if ((problem.*source).type != (problem.*weights).type)
     for (Tensor* factor : {&(problem.*source), &(problem.*weights)})
       if (factor->type != Type::Float) {
-        Tensor wide = packedLike(*factor, Type::Float);
-        wide.data = copies.emplace_back(stream, wide.elementCount() * sizeof(float)).data();
-        finishSums(stream, std::exchange(*factor, wide), wide);
+        const Tensor& wide = copies.emplace_back(stream, Type::Float, *factor).view;
+        copy(stream, std::exchange(*factor, wide), wide);
       }
   convolveByKernels(stream, pass, problem, tail);
 }
@@ -132,29 +135,6 @@ void convolveBackwardData(Stream& stream, const Convolution& problem, const Conv
 
 void convolveBackwardFilter(Stream& stream, const Convolution& problem, const Blend& blend) {
   run(stream, Pass::BackwardFilter, problem, {blend});
-}
-
-std::vector<int> axesByStride(const Tensor& tensor) {
-  std::vector<int> axes(tensor.rank);
-  std::iota(axes.rbegin(), axes.rend(), 0);
-  std::ranges::sort(axes, {}, [&](int axis) { return std::abs(tensor.strides[axis]); });
-  return axes;
-}
-
-Tensor packedLike(const Tensor& model, Type type) {
-  Tensor packed = model.at(nullptr);
-  packed.type = type;
-  Size stride = 1;
-  for (const int axis : axesByStride(model))
-    packed.strides[axis] = std::exchange(stride, stride * model.extents[axis]);
-  return packed;
-}
-
-bool isPacked(const Tensor& tensor) {
-  const Tensor packed = packedLike(tensor, tensor.type);
-  return std::ranges::all_of(axesByStride(tensor), [&](int axis) {
-    return tensor.extents[axis] == 1 || tensor.strides[axis] == packed.strides[axis];
-  });
 }
 
 } // namespace cudaway::libraries::dnn

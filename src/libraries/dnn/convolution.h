@@ -26,9 +26,6 @@ void convolveBackwardData(Stream& stream, const Convolution& problem,
 /// Writes `problem.filter`, the gradient of the weights, from the gradient in `problem.output`.
 void convolveBackwardFilter(Stream& stream, const Convolution& problem, const Blend& blend = {});
 
-/// The gradient of a bias: each number of `bias`, along axis 1, gets the sum of that channel.
-void sumChannels(Stream& stream, const Tensor& gradient, const Tensor& bias, const Blend& blend);
-
 /// Writes the matrix that a forward pass in two dimensions multiplies by. It is packed, with a row
 /// for each channel and tap of the filter, and a column for each image and position of the output.
 void unfold(Stream& stream, const Convolution& problem, void* matrix);

@@ -1,4 +1,4 @@
-// Each pass of a convolution, and the small jobs around it, as contractions.
+// Each pass of a convolution, and the unfolding of its input, as contractions.
 //
 // | Pass            | Rows                  | Columns               | Depth                |
 // |-----------------|-----------------------|-----------------------|----------------------|
@@ -187,15 +187,6 @@ void backwardData(Stream& stream, const Convolution& problem, const ConvolutionT
   contractPhases(stream, problem, tail, contraction, 0);
 }
 
-/// Gives `channels` axis 1 of `source`, and `others` its other axes.
-void readWhole(const Tensor& source, Digit& channels, Index& others) {
-  for (int axis = 0; axis < source.rank; ++axis) {
-    Digit& digit = axis == 1 ? channels : others.digits[axis];
-    digit.extent = source.extents[axis];
-    digit.steps.source = source.strides[axis];
-  }
-}
-
 } // namespace
 
 void convolveByKernels(Stream& stream, Pass pass, const Convolution& problem,
@@ -204,31 +195,6 @@ void convolveByKernels(Stream& stream, Pass pass, const Convolution& problem,
     backwardData(stream, problem, tail);
   else
     contract(stream, (pass == Pass::Forward ? forward : backwardFilter)(problem, tail));
-}
-
-void finishSums(Stream& stream, const Tensor& sums, const Tensor& result,
-                const ConvolutionTail& tail, Size parts) {
-  Contraction contraction = writing(result, tail);
-  contraction.source = operandOf(sums);
-  contraction.depth.digits[0] = {parts, {.source = sums.elementCount()}};
-  for (int axis = 0; axis < result.rank; ++axis)
-    (axis == 1 ? contraction.groups() : contraction.rows.digits[axis]) =
-        resultDigit(result, tail, axis);
-  readWhole(sums, contraction.groups(), contraction.rows);
-  contract(stream, contraction);
-}
-
-void sumChannels(Stream& stream, const Tensor& gradient, const Tensor& bias, const Blend& blend) {
-  if (gradient.rank > maxDigits)
-    fail(Status::NotSupported, "a bias serves tensors of up to {} axes", maxDigits);
-  if (!isConvolved(gradient.type))
-    fail(Status::NotSupported, "a bias must be float, double, half or bfloat16");
-  const ConvolutionTail tail{blend, bias};
-  Contraction contraction = writing(bias, tail);
-  contraction.source = operandOf(gradient);
-  contraction.groups() = resultDigit(bias, tail, 1);
-  readWhole(gradient, contraction.groups(), contraction.depth);
-  contract(stream, contraction);
 }
 
 void unfold(Stream& stream, const Convolution& problem, void* matrix) {

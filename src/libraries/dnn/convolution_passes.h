@@ -21,11 +21,6 @@ constexpr Roles rolesOf(Pass pass) {
   return roles[static_cast<int>(pass)];
 }
 
-constexpr bool isConvolved(Type type) {
-  return type == Type::Float || type == Type::Double || type == Type::Half ||
-         type == Type::Bfloat16;
-}
-
 // The engines take a cross-correlation, and a tail that names its residual.
 
 void convolveByKernels(Stream& stream, Pass pass, const Convolution& problem,
@@ -33,16 +28,5 @@ void convolveByKernels(Stream& stream, Pass pass, const Convolution& problem,
 /// For a stream of the CPU, and sums in float. False leaves the problem to our kernels.
 bool convolveByOneDnn(Stream& stream, Pass pass, const Convolution& given,
                       const ConvolutionTail& tail);
-
-/// result = tail(sums), for tensors of any layouts. They may be one. With several `parts`, `sums`
-/// is the first of so many packed tensors, which are added in their order.
-void finishSums(Stream& stream, const Tensor& sums, const Tensor& result,
-                const ConvolutionTail& tail = {}, Size parts = 1);
-
-/// From the smallest stride to the largest, whatever their signs.
-std::vector<int> axesByStride(const Tensor& tensor);
-/// A packed tensor without data, with the extents of `model` and its order in memory.
-Tensor packedLike(const Tensor& model, Type type);
-bool isPacked(const Tensor& tensor);
 
 } // namespace cudaway::libraries::dnn

@@ -11,7 +11,7 @@ namespace {
 constexpr double packingCost = 10;
 /// With this many numbers in a block, packing takes twice as long.
 constexpr double cachedNumbers = 1 << 20;
-constexpr double partialSumCost = 100;
+constexpr double partialSumCost = 30;
 constexpr double blockCost = 1 << 18;
 /// Whole tiles of an engine's innermost loop.
 constexpr Size channelMultiple = 32;

@@ -64,4 +64,12 @@ struct ConvolutionTail {
   }
 };
 
+/// A tail as a kernel of its own gets it.
+struct TailDetails {
+  enum Tracks : std::uint8_t { Result, Sum, Residual, Bias };
+
+  Blend blend;
+  Rectifier rectifier;
+};
+
 } // namespace cudaway::libraries::dnn

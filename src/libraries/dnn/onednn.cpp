@@ -1,130 +1,79 @@
-// Convolutions on the CPU. Its threads each give oneDNN a block, in floats.
-#include "libraries/dnn/onednn_plan.h"
-#include "support/log.h"
-
-#include <algorithm>
-#include <condition_variable>
-#include <map>
+// Convolutions on the CPU. oneDNN computes sums of floats, and kernels convert types and apply the
+// tail.
+#include "libraries/blas/blas.h"
+#include "libraries/dnn/onednn_task.h"
+#include "libraries/dnn/pointwise.h"
+#include "libraries/dnn/walks.h"
 
 namespace cudaway::libraries::dnn {
 namespace {
 
-using Plan = std::shared_ptr<const OneDnnPlan>;
-
-/// The plans that were used last. A refusal is remembered as null.
-class PlanCache {
-public:
-  Plan planFor(const OneDnnLibrary& library, Pass pass, const Convolution& problem, Size threads) {
-    const std::vector<Size> key = OneDnnPlan::keyOf(pass, problem);
-    const std::lock_guard lock(mutex_);
-    auto found = entries_.find(key);
-    if (found == entries_.end()) {
-      if (entries_.size() == capacity)
-        entries_.erase(std::ranges::min_element(
-            entries_, {}, [](const auto& entry) { return entry.second.lastUse; }));
-      found = entries_.emplace(key, Entry{make(library, pass, problem, threads)}).first;
-    }
-    found->second.lastUse = ++uses_;
-    return found->second.plan;
-  }
-
-private:
-  /// Enough to train a network with 170 different layers.
-  static constexpr std::size_t capacity = 512;
-
-  struct Entry {
-    Plan plan;
-    std::uint64_t lastUse = 0;
-  };
-
-  static Plan make(const OneDnnLibrary& library, Pass pass, const Convolution& problem,
-                   Size threads) {
-    for (const bool mayCutRows : {true, false})
-      try {
-        return std::make_shared<OneDnnPlan>(library, pass, problem, threads, mayCutRows);
-      } catch (const Error& error) {
-        if (!mayCutRows)
-          trace("library", "oneDNN leaves a convolution to our kernels: {}", error.what());
-      }
-    return nullptr;
-  }
-
-  std::mutex mutex_;
-  std::map<std::vector<Size>, Entry> entries_;
-  std::uint64_t uses_ = 0;
-};
-
-class ConvolutionTask final : public HostTask {
-public:
-  /// `scratch` has room for so many `workers`.
-  ConvolutionTask(const Plan& plan, const OneDnnPlan::Pointers& operands, Size partStep,
-                  void* scratch, Size workers)
-      : HostTask("a convolution", plan->pieces()), plan_(plan), operands_(operands),
-        partStep_(partStep) {
-    for (Size worker = 0; worker < workers; ++worker)
-      freeScratch_.push_back(static_cast<std::byte*>(scratch) + worker * plan->scratchBytes());
-  }
-
-  [[nodiscard]] std::unique_ptr<Share> join() const override {
-    return std::make_unique<WorkerShare>(*this);
-  }
-
-private:
-  class WorkerShare final : public Share {
-  public:
-    explicit WorkerShare(const ConvolutionTask& task) : task_(task) {
-      std::unique_lock lock(task.mutex_);
-      task.hasFreeScratch_.wait(lock, [&] { return !task.freeScratch_.empty(); });
-      scratch_ = task.freeScratch_.back();
-      task.freeScratch_.pop_back();
-    }
-    WorkerShare(const WorkerShare&) = delete;
-    WorkerShare& operator=(const WorkerShare&) = delete;
-    ~WorkerShare() override {
-      const std::lock_guard lock(task_.mutex_);
-      task_.freeScratch_.push_back(scratch_);
-      task_.hasFreeScratch_.notify_one();
-    }
-
-    void run(std::uint64_t piece) override {
-      if (!worker_)
-        worker_.emplace(*task_.plan_, task_.operands_, task_.partStep_, scratch_);
-      worker_->run(static_cast<Size>(piece));
-    }
-
-  private:
-    const ConvolutionTask& task_;
-    std::byte* scratch_ = nullptr;
-    std::optional<OneDnnPlan::Worker> worker_;
-  };
-
-  Plan plan_;
-  OneDnnPlan::Pointers operands_;
-  Size partStep_;
-  mutable std::mutex mutex_;
-  mutable std::condition_variable hasFreeScratch_;
-  mutable std::vector<std::byte*> freeScratch_;
-};
-
 /// Floats whose strides are positive, and keep the axes apart.
 bool suitsOneDnn(const Tensor& tensor) {
-  Size span = 1;
-  for (const int axis : axesByStride(tensor))
-    if (tensor.extents[axis] > 1) {
-      if (tensor.strides[axis] < span)
+  for (int axis = 0; axis < tensor.rank; ++axis)
+    for (int other = 0; other < tensor.rank && tensor.extents[axis] > 1; ++other) {
+      const Size stride = tensor.strides[axis];
+      if (stride < 1 ||
+          (other != axis && tensor.extents[other] > 1 && tensor.strides[other] >= stride &&
+           tensor.strides[other] < stride * tensor.extents[axis]))
         return false;
-      span = tensor.strides[axis] * tensor.extents[axis];
     }
   return tensor.type == Type::Float;
+}
+
+Tensor packedFloats(const Tensor& model) {
+  Tensor packed = packedLike(model, model);
+  packed.type = Type::Float;
+  return packed;
+}
+
+bool isPacked(const Tensor& tensor) {
+  const Tensor packed = packedLike(tensor, tensor);
+  for (int axis = 0; axis < tensor.rank; ++axis)
+    if (tensor.extents[axis] > 1 && tensor.strides[axis] != packed.strides[axis])
+      return false;
+  return true;
+}
+
+/// One of the two is the `packedFloats` of the other.
+void convert(Stream& stream, const Tensor& from, const Tensor& to) {
+  const auto vectorOf = [](const Tensor& tensor) {
+    return Matrix::vector(tensor.data, tensor.type, tensor.elementCount());
+  };
+  // That of BLAS reads narrow numbers without a gather.
+  if (isPacked(from) && isPacked(to))
+    blas::copy(stream, vectorOf(from), vectorOf(to));
+  else
+    copy(stream, from, to);
+}
+
+/// The first of so many packed tensors becomes their sum.
+void addParts(Stream& stream, const Tensor& first, Size parts) {
+  const Size count = first.elementCount();
+  const Matrix all = Matrix::columnMajor(first.data, Type::Float, count, parts, count);
+  for (Size left = parts; left > 1; left -= left / 2) {
+    const Matrix kept = all.block(0, 0, count, left / 2);
+    blas::add(stream, {one, kept, one, all.block(0, left - left / 2, count, left / 2), kept});
+  }
+}
+
+/// `sums` may be `result`.
+void applyTail(Stream& stream, const Tensor& sums, const Tensor& result,
+               const ConvolutionTail& tail) {
+  Tensor bias;
+  if (tail.bias.data != nullptr) {
+    bias = collapsed(tail.bias, 2, result.rank - 2);
+    bias.rank = result.rank;
+  }
+  launchOver(stream, {"dnn_convolution_tail", "finish"},
+             {result, sums, tail.blend.beta == 0 ? Tensor{} : tail.residual, bias},
+             TailDetails{tail.blend, tail.rectifier});
 }
 
 } // namespace
 
 bool convolveByOneDnn(Stream& stream, Pass pass, const Convolution& given,
                       const ConvolutionTail& tail) {
-  static const OneDnnLibrary* const library = OneDnnLibrary::instance();
-  if (library == nullptr)
-    return false;
   const auto [source, weights, result] = rolesOf(pass);
   const Tensor& target = given.*result;
   // The parts of a filter's gradient are packed, and whether there are several is not known yet.
@@ -134,11 +83,9 @@ bool convolveByOneDnn(Stream& stream, Pass pass, const Convolution& given,
   Convolution problem = given;
   for (const auto operand : {source, weights, result})
     if (operand == result ? !writesTarget : !suitsOneDnn(given.*operand))
-      problem.*operand = packedLike(given.*operand, Type::Float);
+      problem.*operand = packedFloats(given.*operand);
 
-  static auto& plans = *new PlanCache;
-  const Size threads = propertiesOf(stream).multiprocessors;
-  const Plan plan = plans.planFor(*library, pass, problem, threads);
+  const auto plan = oneDnnPlanFor(pass, problem, propertiesOf(stream).multiprocessors);
   if (plan == nullptr)
     return false;
 
@@ -147,20 +94,19 @@ bool convolveByOneDnn(Stream& stream, Pass pass, const Convolution& given,
   for (const auto operand : {source, weights})
     if (Tensor& tensor = problem.*operand; tensor.data == nullptr) {
       tensor.data = copies.emplace_back(stream, tensor.elementCount() * sizeof(float)).data();
-      finishSums(stream, given.*operand, tensor);
+      convert(stream, given.*operand, tensor);
     }
   Tensor& sums = problem.*result;
   if (!writesTarget || plan->parts() > 1)
     sums.data = copies.emplace_back(stream, plan->parts() * partStep * sizeof(float)).data();
 
-  const Size workers = std::min(threads, plan->pieces());
-  const Scratch scratch(stream, workers * plan->scratchBytes());
   const auto floatsOf = [&](auto operand) { return static_cast<float*>((problem.*operand).data); };
-  runOnHost(stream, std::make_shared<ConvolutionTask>(
-                        plan, std::array{floatsOf(source), floatsOf(weights), floatsOf(result)},
-                        partStep, scratch.data(), workers));
-  if (sums.data != target.data || !tail.isEmpty())
-    finishSums(stream, sums, target, tail, plan->parts());
+  runPlan(stream, plan, {floatsOf(source), floatsOf(weights), floatsOf(result)}, partStep);
+  addParts(stream, sums, plan->parts());
+  if (!tail.isEmpty())
+    applyTail(stream, sums, target, tail);
+  else if (sums.data != target.data)
+    convert(stream, sums, target);
   return true;
 }
 

@@ -70,14 +70,14 @@ CUDAWAY_INLINE void contractDirectly(const ContractionLaunch& launch) {
   }
 
   // The sums move up in turn, so that one copy of the code finishes them all.
-  const Finisher<T> finisher(contraction.blend, contraction.rectifier);
+  const Tail<T> tail(contraction.blend, contraction.rectifier);
   const Outlet<T> outlet = outletOfRow<T>(launch, place.offsets);
 #pragma nounroll
   for (int first = 0; first < width; first += lanes) {
     const T sum = sumOfLanes(sums[0], int(blockDim.x), lanes);
     const int column = first + lane;
     if (depthLane == 0 && row < launch.rows && column < width)
-      finisher.finish(contraction, outlet, columns[column].outlet, sum);
+      finish(contraction, tail, outlet, columns[column].outlet, sum);
     for (int next = 1; next < directColumns; ++next)
       sums[next - 1] = sums[next];
   }

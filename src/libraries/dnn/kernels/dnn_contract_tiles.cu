@@ -31,8 +31,8 @@ public:
     const Contraction& contraction = launch.contraction;
     const Offsets& groupSteps = contraction.groups().steps;
     const Place place = placeOf(IsSource ? contraction.rows : contraction.columns, own);
-    start_ = IsSource ? static_cast<const Stored*>(contraction.source.data) +
-                            place.offsets.source + group * groupSteps.source
+    start_ = IsSource ? static_cast<const Stored*>(contraction.source.data) + place.offsets.source +
+                            group * groupSteps.source
                       : static_cast<const Stored*>(contraction.weights.data) +
                             place.offsets.weights + group * groupSteps.weights;
     for (int axis = 0; axis < maxSpatialRank; ++axis)
@@ -105,7 +105,7 @@ template <class T, int Rows, int Columns, int Depth>
 CUDAWAY_INLINE void finishTile(const ContractionLaunch& launch,
                                const TileSums<T, Rows, Columns, Depth>& sums, Patch<T>& patch,
                                const Outlets<T, Rows, Columns>& outlets, Size height, Size width) {
-  const Finisher<T> finisher(launch.contraction.blend, launch.contraction.rectifier);
+  const Tail<T> tail(launch.contraction.blend, launch.contraction.rectifier);
   const unsigned top = sums.row / (Rows / 2) * 32 + sums.row % 32;
   const unsigned left = sums.column / (Columns / 4) * 16 + sums.column % 16;
 #pragma unroll
@@ -125,8 +125,7 @@ CUDAWAY_INLINE void finishTile(const ContractionLaunch& launch,
       const unsigned row = y / 32 * (Rows / 2) + down * 32 + y % 32;
       const unsigned column = x / 16 * (Columns / 4) + across * 16 + x % 16;
       if (row < height && column < width)
-        finisher.finish(launch.contraction, outlets.rows[row], outlets.columns[column],
-                        patch[x][y]);
+        finish(launch.contraction, tail, outlets.rows[row], outlets.columns[column], patch[x][y]);
     }
   }
 }

@@ -1,8 +1,8 @@
-// What the kernels of a contraction share: where an index leads, and the tail.
+// What the kernels of a contraction share: where an index leads, and how a sum is stored.
 #pragma once
 
-#include "libraries/common/access.cuh"
 #include "libraries/dnn/contraction.h"
+#include "libraries/dnn/kernels/tail.cuh"
 
 namespace cudaway::libraries::dnn {
 
@@ -53,13 +53,18 @@ CUDAWAY_INLINE int depthOfPart(const ContractionLaunch& launch) {
   return int(min(launch.span, launch.depth - blockIdx.y * launch.span));
 }
 
+CUDAWAY_INLINE Term termOf(const Contraction& contraction, Size number, bool exists) {
+  const Place place = placeOf(contraction.depth, number);
+  Term term{{}, exists, place.offsets.source, place.offsets.weights};
+  for (int axis = 0; axis < maxSpatialRank; ++axis)
+    term.position[axis] = place.position[axis] + contraction.origin[axis];
+  return term;
+}
+
 /// The `number`th of this block's part.
 CUDAWAY_INLINE Term termOf(const ContractionLaunch& launch, int number) {
-  const Place place = placeOf(launch.contraction.depth, blockIdx.y * launch.span + number);
-  Term term{{}, number < depthOfPart(launch), place.offsets.source, place.offsets.weights};
-  for (int axis = 0; axis < maxSpatialRank; ++axis)
-    term.position[axis] = place.position[axis] + launch.contraction.origin[axis];
-  return term;
+  return termOf(launch.contraction, blockIdx.y * launch.span + number,
+                number < depthOfPart(launch));
 }
 
 /// Where a row or a column of the result lies. Only a column has a bias.
@@ -78,44 +83,19 @@ CUDAWAY_INLINE Outlet<T> outletOfRow(const ContractionLaunch& launch, const Offs
 template <class T>
 CUDAWAY_INLINE Outlet<T> outletOfColumn(const ContractionLaunch& launch, const Offsets& offsets) {
   const auto& [data, type] = launch.contraction.bias;
-  return {offsets.result, offsets.residual, data == nullptr ? 0 : load<T>(data, offsets.bias, type)};
+  return {offsets.result, offsets.residual,
+          data == nullptr ? 0 : load<T>(data, offsets.bias, type)};
 }
 
-/// The tail's numbers, in the type of the sums.
 template <class T>
-class Finisher {
-public:
-  CUDAWAY_INLINE Finisher(const Blend& blend, const Rectifier& rectifier)
-      : alpha_(T(blend.alpha)), beta_(T(blend.beta)), lower_(T(rectifier.lower)),
-        upper_(T(rectifier.upper)), slope_(T(rectifier.slopeBelow)), keepsNan_(rectifier.keepsNan),
-        rectifies_(!rectifier.isIdentity()) {}
-
-  CUDAWAY_INLINE void finish(const Contraction& contraction, const Outlet<T>& row,
-                             const Outlet<T>& column, T sum) const {
-    const Operand& residual = contraction.residual;
-    T value = alpha_ * sum + column.bias;
-    if (beta_ != 0)
-      value += beta_ * load<T>(residual.data, row.residual + column.residual, residual.type);
-    store(contraction.result.data, row.result + column.result, contraction.result.type,
-          rectifies_ ? rectified(value) : value);
-  }
-
-private:
-  [[nodiscard]] CUDAWAY_INLINE T rectified(T value) const {
-    if (value < lower_)
-      return slope_ == 0 ? lower_ : lower_ + slope_ * (value - lower_);
-    if (value > upper_)
-      return upper_;
-    return keepsNan_ || value == value ? value : lower_;
-  }
-
-  T alpha_;
-  T beta_;
-  T lower_;
-  T upper_;
-  T slope_;
-  bool keepsNan_;
-  bool rectifies_;
-};
+CUDAWAY_INLINE void finish(const Contraction& contraction, const Tail<T>& tail,
+                           const Outlet<T>& row, const Outlet<T>& column, T sum) {
+  const auto residual = [&] {
+    return load<T>(contraction.residual.data, row.residual + column.residual,
+                   contraction.residual.type);
+  };
+  store(contraction.result.data, row.result + column.result, contraction.result.type,
+        tail(sum, column.bias, residual));
+}
 
 } // namespace cudaway::libraries::dnn
