@@ -1,4 +1,4 @@
-cudaway_unit_tests(dnn cudaway_cudart13 cudaway_cudnn9)
+cudaway_unit_tests(dnn cudaway_cudart13 cudaway_cudnn9 cudaway_system)
 set(helpers convolutions.cpp graphs.cpp networks.cpp tensors.cpp ../libraries/arrays.cpp)
 target_sources(dnn_tests PRIVATE ${helpers})
 set_source_files_properties(${helpers} PROPERTIES COMPILE_OPTIONS -O1 SKIP_PRECOMPILE_HEADERS ON)

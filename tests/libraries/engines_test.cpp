@@ -1,6 +1,6 @@
-// How the CPU's engines live in a process: threads, faults, fork and exit. Each test runs in a new
-// one, and an alarm ends it if it hangs.
+// How the CPU's engines live in a process: threads, faults, fork and exit.
 #include "libraries/blas.h"
+#include "libraries/engines.h"
 #include "system/scoped_variable.h"
 
 #include <cufft.h>
@@ -15,36 +15,22 @@ namespace cudaway::tests {
 namespace {
 
 constexpr const char* openBlasName = "libopenblas.so.0";
-constexpr unsigned patienceSeconds = 120;
-constexpr std::size_t mebibyte = 1 << 20;
 
 class Engines : public Blas {
 protected:
   void SetUp() override {
-    const char* device = std::getenv("CUDAWAY_DEVICE");
-    if (std::string_view(device == nullptr ? "cpu" : device) != "cpu" ||
-        std::getenv("CUDAWAY_LIBRARY_ENGINE") != nullptr)
+    if (!usesCpuEngines())
       GTEST_SKIP() << "these are the CPU's engines";
-    GTEST_FLAG_SET(death_test_style, "threadsafe");
   }
   void TearDown() override {}
 
-  /// Its standard error must match `message`.
   void inNewProcess(const char* threads, const std::function<void()>& body,
                     const char* message = "") {
-    const auto run = [&] {
-      alarm(patienceSeconds);
-      setenv("CUDAWAY_DEVICE", "cpu", 1);
-      setenv("CUDAWAY_CPU_THREADS", threads, 1);
+    const auto start = [&] {
       Blas::SetUp();
       body();
-      const testing::TestResult& result =
-          *testing::UnitTest::GetInstance()->current_test_info()->result();
-      for (int part = 0; part < result.total_part_count(); ++part)
-        std::cerr << result.GetTestPartResult(part);
-      std::exit(static_cast<int>(HasFailure()));
     };
-    EXPECT_EXIT(run(), testing::ExitedWithCode(0), message);
+    tests::inNewProcess(threads, start, message);
   }
 };
 
@@ -92,14 +78,6 @@ void startLongProducts(cublasHandle_t handle) {
     sched_yield();
 }
 
-template <class T>
-T* freedMemory(std::size_t bytes = 8 * mebibyte) {
-  void* memory = nullptr;
-  EXPECT_EQ(cudaMalloc(&memory, bytes), cudaSuccess);
-  EXPECT_EQ(cudaFree(memory), cudaSuccess);
-  return static_cast<T*>(memory);
-}
-
 std::size_t addressSpaceInUse() {
   std::size_t pages = 0;
   std::ifstream("/proc/self/statm") >> pages;
@@ -136,14 +114,7 @@ TEST_F(Engines, ServeTheLastDestructorOfAProgram) {
 TEST_F(Engines, LetAProgramForkDuringAProduct) {
   inNewProcess("2", [&] {
     startLongProducts(handle);
-    for (int time = 0; time < 5; ++time) {
-      const pid_t child = fork();
-      if (child == 0)
-        std::exit(3);
-      int status = 0;
-      waitpid(child, &status, 0);
-      EXPECT_EQ(status, W_EXITCODE(3, 0));
-    }
+    expectForksToExit();
   });
 }
 
@@ -254,13 +225,7 @@ TEST_F(Engines, LeaveTheProductToOurKernelsIfOpenBlasIsDamaged) {
 TEST_F(Engines, StartNoThreadOfTheirOwn) {
   inNewProcess("2", [&] {
     EXPECT_TRUE(squares(handle));
-    int others = 0;
-    for (const auto& thread : std::filesystem::directory_iterator("/proc/self/task")) {
-      std::string name;
-      std::ifstream(thread.path() / "comm") >> name;
-      others += name.starts_with("cudaway") ? 0 : 1;
-    }
-    EXPECT_EQ(others, 1);
+    EXPECT_EQ(otherThreads(), 1);
   });
 }
 
