@@ -82,20 +82,29 @@ class Models(unittest.TestCase):
         with torch.no_grad():
             self.assert_agree(lambda model, x: [model(x).logits], resnet18().eval(), images)
 
-    def test_resnet18_ten_training_steps(self):
+    def assert_trains_alike(self, dtype, rate, tolerance):
         def train(model, images, labels):
-            optimiser = torch.optim.SGD(model.parameters(), lr=1e-3, momentum=0.9)
+            optimiser = torch.optim.SGD(model.parameters(), lr=rate, momentum=0.9)
             losses = []
-            for batch, answers in zip(images, labels, strict=True):
+            for _ in range(10):
                 optimiser.zero_grad()
-                losses.append(model(batch, labels=answers).loss)
+                losses.append(model(images, labels=labels).loss)
                 losses[-1].backward()
                 optimiser.step()
+            self.assertLess(losses[-1], (1 - 10 * tolerance) * losses[0])
             return torch.stack(losses), nn.utils.parameters_to_vector(model.parameters())
 
-        images = torch.randn(10, 4, 3, *[16 if IS_SMALL else 96] * 2)
-        labels = torch.randint(10, (10, 4))
-        self.assert_agree(train, resnet18().train(), images, labels, tolerance=1e-3)
+        images = torch.randn(4, 3, *[16 if IS_SMALL else 96] * 2, dtype=dtype)
+        model = resnet18().train().to(dtype)
+        self.assert_agree(train, model, images, torch.randint(10, (4,)), tolerance=tolerance)
+
+    # A rounding that flips one ReLU changes the gradient by up to a hundredth, and large steps
+    # multiply that. With the rate of the next test, the CPU back end's own floats and doubles part.
+    def test_resnet18_ten_training_steps(self):
+        self.assert_trains_alike(torch.float, 1e-2 if IS_SMALL else 1e-5, 1e-3)
+
+    def test_resnet18_ten_large_steps_in_double(self):
+        self.assert_trains_alike(torch.double, 1e-3, 1e-9)
 
     def assert_generates_alike(self, model, prompt):
         def generate(model, prompt):
@@ -180,4 +189,5 @@ class Models(unittest.TestCase):
 
 if __name__ == "__main__":
     transformers.logging.set_verbosity_error()
+    transformers.logging.disable_progress_bar()
     unittest.main(argv=[word for word in sys.argv if word != "--small"], verbosity=2)

@@ -147,6 +147,9 @@ def check_sample(operation, sample, dtype):
     ours = evaluate("cuda", operation, sample)
     if not peers:
         return False
+    # Outside training, the CPU back end leaves the saved statistics empty.
+    if "batch_norm" in operation.name:
+        ours = [x[:0] if x is not None and not y.numel() else x for x, y in zip(ours, peers[0], strict=True)]
     if layout_of(ours) != layout_of(peers[0]):
         raise Disagreement(f"the shapes are {layout_of(ours)}, not {layout_of(peers[0])}")
     if is_random or operation.name.startswith(UNINITIALISED):
