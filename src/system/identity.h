@@ -1,4 +1,4 @@
-// The numbers by which tools know this process and this thread. Linux only.
+// The numbers by which tools know this process and this thread.
 #pragma once
 
 #include <cstdint>

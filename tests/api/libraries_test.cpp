@@ -107,6 +107,21 @@ TEST_F(Libraries, NvmlNamesTheDevicesAsCudaDoes) {
   EXPECT_EQ(memory[0], properties.totalGlobalMem);
   EXPECT_EQ(memory[0], memory[1] + memory[2]);
 
+  struct {
+    pid_t id;
+    std::uint64_t bytes;
+  } before{}, after{};
+  void* block = nullptr;
+  OK(nvml("nvmlDeviceGetHandleByIndex_v2", 0U, &device));
+  number = 0;
+  EXPECT_EQ(nvml("nvmlDeviceGetComputeRunningProcesses", device, &number, &before), tooSmall);
+  OK(nvml("nvmlDeviceGetComputeRunningProcesses", device, &number, &before));
+  OK(cudaMalloc(&block, 1 << 20));
+  OK(nvml("nvmlDeviceGetComputeRunningProcesses", device, &number, &after));
+  OK(cudaFree(block));
+  EXPECT_EQ(std::tuple(number, after.id, after.bytes - before.bytes),
+            std::tuple(1U, getpid(), 1U << 20));
+
   EXPECT_EQ(nvml("nvmlDeviceGetIndex", text, &number), badArgument);
   EXPECT_THAT(errorOutputOf([&] { EXPECT_EQ(nvml("nvmlDeviceGetPowerUsage"), notSupported); }),
               HasSubstr("nvmlDeviceGetPowerUsage"));

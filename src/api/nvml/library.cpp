@@ -2,7 +2,7 @@
 #define CUDAWAY_CHECK_ENTRY(...)
 
 #include "api/common/entry.h"
-#include "api/nvml/queries.h"
+#include "api/nvml/processes.h"
 
 #include <algorithm>
 
