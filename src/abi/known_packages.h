@@ -1,5 +1,5 @@
-// Published packages whose usual build holds no PTX, and the build to install instead.
-// docs/frameworks.md lists the builds that were examined.
+// Published packages: the build to install in place of one without PTX, and what each needs of the
+// runtime. No row changes a kernel's code. docs/frameworks.md lists the builds that were examined.
 #pragma once
 
 #include <algorithm>
@@ -12,18 +12,27 @@ struct KnownPackage {
   std::string_view files[2];
   std::string_view fault;
   std::string_view installation;
+  /// It frees its cache and tries again, and reports a lasting failure itself. So we say nothing.
+  bool handlesLackOfMemory = false;
+  /// It has no kernel for some problems unless the device reports the shared memory of its compute
+  /// capability. So an AMD GPU reports all that spilled_shared.h can give.
+  bool needsLargeSharedMemory = false;
 };
 
 inline constexpr KnownPackage pyTorch = {
-    {"torch/lib/libtorch_cuda.so", "torch/lib/torch_cuda.dll"},
-    "PyTorch's builds on PyPI hold no PTX, and conda-forge's do",
-    "CONDA_OVERRIDE_CUDA=12.9 micromamba create -n torch -c conda-forge "
-    "'pytorch=2.10.0=cuda129_mkl*'"};
+    .files = {"torch/lib/libtorch_cuda.so", "torch/lib/torch_cuda.dll"},
+    .fault = "PyTorch's builds on PyPI hold no PTX, and conda-forge's do",
+    .installation = "CONDA_OVERRIDE_CUDA=12.9 micromamba create -n torch -c conda-forge "
+                    "'pytorch=2.10.0=cuda129_mkl*'",
+    .handlesLackOfMemory = true,
+    // For attention in float with heads of more than 64.
+    .needsLargeSharedMemory = true};
 
-inline constexpr KnownPackage onnxRuntime = {{"onnxruntime/capi/libonnxruntime_providers_cuda.so",
-                                              "onnxruntime/capi/onnxruntime_providers_cuda.dll"},
-                                             "onnxruntime-gpu holds no PTX from version 1.29 on",
-                                             "pip install onnxruntime-gpu==1.28.0"};
+inline constexpr KnownPackage onnxRuntime = {
+    .files = {"onnxruntime/capi/libonnxruntime_providers_cuda.so",
+              "onnxruntime/capi/onnxruntime_providers_cuda.dll"},
+    .fault = "onnxruntime-gpu holds no PTX from version 1.29 on",
+    .installation = "pip install onnxruntime-gpu==1.28.0"};
 
 inline constexpr KnownPackage knownPackages[] = {pyTorch, onnxRuntime};
 

@@ -1,4 +1,4 @@
-"""What is said of a published package that holds no PTX."""
+"""What differs for a published package that CUDAway knows."""
 
 import json
 import shutil
@@ -15,6 +15,14 @@ extern "C" int launch{0}() {{ kernel{0}<<<1, 1>>>(); return cudaGetLastError(); 
 LAUNCH = (
     "import ctypes, sys; torch = ctypes.CDLL(sys.argv[1]); print(torch.launch0(), torch.launch1())"
 )
+ASK = """
+import ctypes, sys
+cuda, value, memory = ctypes.CDLL("libcudart.so.13"), ctypes.c_int(), ctypes.c_void_p()
+libraries = [ctypes.CDLL(path) for path in sys.argv[1:]]
+MOST_SHARED_MEMORY = 97
+cuda.cudaDeviceGetAttribute(ctypes.byref(value), MOST_SHARED_MEMORY, 0)
+print(value.value // 1024, cuda.cudaMalloc(ctypes.byref(memory), ctypes.c_size_t(9 << 30)))
+"""
 
 
 @unittest.skipUnless(shutil.which("nvcc"), "needs nvcc")
@@ -45,10 +53,15 @@ class Packages(ProgramTest):
         (cure,) = self.diagnose()
         self.assertIn(COMMAND, cure)
 
-    def test_a_build_with_ptx_gets_no_advice(self):
+    def test_a_build_with_ptx_gets_no_advice_and_what_pytorch_needs_of_a_gpu(self):
         self.install("compute_80")
         self.assert_prints("0 0\n", *RUN, *PYTHON, LAUNCH, self.folder / LIBRARY)
         self.assertEqual(self.diagnose(), [])
+
+        ask = *RUN[:2], "--device=emulated:gfx1010", *PYTHON, ASK
+        self.assert_prints("99 2\n", *ask, self.folder / LIBRARY)
+        other = self.call(*ask)
+        self.assertEqual((other.stdout, "do not fit" in other.stderr), ("64 2\n", True))
 
 
 if __name__ == "__main__":

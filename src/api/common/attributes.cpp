@@ -1,5 +1,6 @@
 #include "api/common/attributes.h"
 
+#include "runtime/modules/packages.h"
 #include "runtime/textures/resource.h"
 
 #include <climits>
@@ -12,6 +13,9 @@ int attributeOf(const runtime::Device& device, CUdevice_attribute attribute) {
   const device::Properties& properties = device.properties();
   const runtime::Capability& capability = device.capability();
   constexpr std::uint32_t registers = 64 << 10;
+  const std::uint32_t sharedBytes = runtime::anyPackage(&abi::KnownPackage::needsLargeSharedMemory)
+                                        ? device.mostSharedBytes()
+                                        : properties.sharedBytesPerBlock;
   const std::pair<CUdevice_attribute, std::uint32_t> values[] = {
       {CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MAJOR, capability.number / 10},
       {CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MINOR, capability.number % 10},
@@ -35,9 +39,9 @@ int attributeOf(const runtime::Device& device, CUdevice_attribute attribute) {
       {CU_DEVICE_ATTRIBUTE_MAX_REGISTERS_PER_MULTIPROCESSOR, registers},
 
       {CU_DEVICE_ATTRIBUTE_MAX_SHARED_MEMORY_PER_BLOCK, device.defaultSharedBytes()},
-      {CU_DEVICE_ATTRIBUTE_MAX_SHARED_MEMORY_PER_BLOCK_OPTIN, properties.sharedBytesPerBlock},
+      {CU_DEVICE_ATTRIBUTE_MAX_SHARED_MEMORY_PER_BLOCK_OPTIN, sharedBytes},
       {CU_DEVICE_ATTRIBUTE_MAX_SHARED_MEMORY_PER_MULTIPROCESSOR,
-       device.sharedBytesPerMultiprocessor()},
+       sharedBytes + capability.reservedSharedBytes},
       {CU_DEVICE_ATTRIBUTE_RESERVED_SHARED_MEMORY_PER_BLOCK, capability.reservedSharedBytes},
       {CU_DEVICE_ATTRIBUTE_TOTAL_CONSTANT_MEMORY, 64 << 10},
       {CU_DEVICE_ATTRIBUTE_MAX_PITCH, INT_MAX},

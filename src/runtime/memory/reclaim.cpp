@@ -3,6 +3,7 @@
 #include "runtime/context.h"
 #include "runtime/graphs/graph_store.h"
 #include "runtime/memory/pool.h"
+#include "runtime/modules/packages.h"
 #include "runtime/runtime.h"
 
 #include <algorithm>
@@ -49,7 +50,10 @@ void* allocateOrReclaim(device::Device& processor, std::size_t bytes, device::Me
     try {
       return processor.allocate(bytes, kind);
     } catch (const Error& error) {
-      if (isLastTry || error.status() != Status::OutOfMemory)
+      if (error.status() != Status::OutOfMemory)
+        throw;
+      require(!isLastTry || !anyPackage(&abi::KnownPackage::handlesLackOfMemory), error.status());
+      if (isLastTry)
         throw;
     }
   }

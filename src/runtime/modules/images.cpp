@@ -1,11 +1,10 @@
 #include "runtime/modules/images.h"
 
-#include "abi/known_packages.h"
 #include "ptx/image.h"
 #include "runtime/devices/device.h"
+#include "runtime/modules/packages.h"
 #include "runtime/runtime.h"
 #include "system/files.h"
-#include "system/installation.h"
 
 namespace cudaway::runtime {
 namespace {
@@ -20,7 +19,7 @@ std::uint32_t capability() {
 /// A package has hundreds of modules, and its user needs the advice once.
 [[noreturn]] void refuseMachineCode(const void* image) {
   static constinit std::atomic<const abi::KnownPackage*> lastNamed = nullptr;
-  const auto* package = abi::packageWithKernelsIn(system::libraryHolding(image).string());
+  const abi::KnownPackage* package = packageHolding(image);
   if (package == nullptr)
     fail(Status::NoBinaryForDevice,
          "this program's kernels are NVIDIA machine code, without PTX; build it again with "

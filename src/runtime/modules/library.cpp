@@ -4,6 +4,7 @@
 #include "runtime/modules/function.h"
 #include "runtime/modules/images.h"
 #include "runtime/modules/module.h"
+#include "runtime/modules/packages.h"
 #include "runtime/runtime.h"
 
 namespace cudaway::runtime {
@@ -35,6 +36,7 @@ std::shared_ptr<Library> Library::loadFile(const char* path) {
 }
 
 std::shared_ptr<Library> Library::loadLazily(const void* image) {
+  notePackageHolding(image);
   auto library = std::make_shared<Library>();
   library->image_ = image;
   root().libraries.add(library);
