@@ -124,6 +124,56 @@ TEST(Matrices, MmaTakesItsFragmentsAsTheManualLaysThemOut) {
   EXPECT_EQ(words, expected);
 }
 
+/// Around an mma of 16 by 8 by 16, which `@mma` stands for.
+void expectProductAmid(std::string body) {
+  const Encoding half{"f16", 16};
+  Words words(160);
+  Words expected(32);
+  for (unsigned lane = 0; lane < 32; ++lane) {
+    for (unsigned index = 0; index < 4; ++index) {
+      const unsigned row = lane / 4 + index / 2 * 8;
+      const unsigned column = lane % 4 * 2 + index % 2;
+      half.put(words, lane, index, entry('c', row, column));
+      half.put(words, 32 + lane, index, entry('a', row, column));
+      half.put(words, 64 + lane, index, entry('a', row, column + 8));
+      half.put(words, 96 + lane, index, entry('b', column + index / 2 * 8, lane / 4));
+      half.put(expected, lane, index, product(row, column, 16));
+    }
+  }
+  for (std::size_t at = 0; (at = body.find("@mma")) != std::string::npos;)
+    body.replace(at, 4,
+                 "mma.sync.aligned.m16n8k16.row.col.f16.f16.f16.f16"
+                 " {r0, r1}, {r2, r3, r4, r5}, {r6, r7}, {r0, r1}");
+  words = run({.body = "ld.v2.b32 {r0, r1}, [own]; ld.v2.b32 {r2, r3}, [own+256];"
+                       "ld.v2.b32 {r4, r5}, [own+512]; ld.v2.b32 {r6, r7}, [own+768];" +
+                       body + "st.v2.b32 [own], {r0, r1};"},
+              words);
+  words.resize(32);
+  EXPECT_EQ(words, expected) << body;
+}
+
+TEST(Matrices, LanesThatWaitedForEachOtherMultiplyTogether) {
+  expectProductAmid(R"(
+    setp.lt.u32 p0, thread, 5; @p0 bra watch;
+    st.volatile.b32 [data+1024], 1; bra product;
+  watch:
+    ld.volatile.b32 r8, [data+1024]; setp.eq.u32 p0, r8, 0; @p0 bra watch;
+  product:
+    @mma;)");
+}
+
+TEST(Matrices, LanesInDifferentRoundsOfALoopMultiplyTogether) {
+  // Lanes come to the product in rounds 0, 1 and 2, and leave after round 2.
+  expectProductAmid(R"(
+    rem.u32 r8, thread, 3; mov.u32 r9, 0;
+  round:
+    setp.ne.u32 p0, r9, r8; @p0 bra next;
+    @mma;
+  next:
+    add.u32 r9, r9, 1; ld.volatile.b32 r10, [data+1024]; add.u32 r10, r10, 3;
+    setp.lt.u32 p0, r9, r10; @p0 bra round;)");
+}
+
 TEST(Matrices, EachQuadPairMultipliesOnItsOwn) {
   const Encoding half{"f16", 16};
   Words words(128);

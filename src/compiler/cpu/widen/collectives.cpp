@@ -4,6 +4,7 @@
 #include "compiler/cpu/analysis/waits.h"
 #include "compiler/cpu/widen/matrix_product.h"
 
+#include <llvm/ADT/SmallVectorExtras.h>
 #include <llvm/Analysis/VectorUtils.h>
 #include <llvm/IR/IntrinsicsX86.h>
 
@@ -27,39 +28,82 @@ Value* anyMembers(Warp& warp, Value* members) {
       warp.conditions(), all, llvm::Constant::getNullValue(all->getType())));
 }
 
-/// Waits for the members that are in other fragments, or on their way to a twin operation.
-Meeting meet(Warp& warp, Control& control, Value* members, Value* values) {
-  const unsigned position = control.position();
-  if (!warp.plan.behaviours[position].meets)
-    return {warp.mask, values};
+/// Stops the fragment until its `partners` have offered their values too.
+Meeting rendezvous(Warp& warp, Control& control, Value* partners, Value* values) {
   Builder& builder = warp.builder;
   llvm::Type* word = builder.getInt32Ty();
-  Value* elsewhere = builder.CreateLoad(word, control.fragmentField(offsetof(CpuFragment, absent)));
+  const auto partnersField = [&] { return control.fragmentField(offsetof(CpuFragment, partners)); };
+  const auto exchangeField = [&] { return control.fragmentField(offsetof(CpuFragment, exchange)); };
+  builder.CreateStore(partners, partnersField());
+  builder.CreateAlignedStore(builder.CreateZExt(values, laneVector(word)), exchangeField(),
+                             llvm::Align(4));
+  control.stopAndJoin(abi::Stop::Rendezvous);
+  Value* merged = builder.CreateAlignedLoad(laneVector(word), exchangeField(), llvm::Align(4));
+  return {builder.CreateLoad(word, partnersField()),
+          builder.CreateTrunc(merged, values->getType())};
+}
+
+/// Gives `own`, unless some of `partners` are in other fragments or on their way to a twin
+/// operation. Then it gives what `exchange` does, which waits for them.
+Parts unlessApart(Warp& warp, Control& control, Value* partners, const Parts& own,
+                  llvm::function_ref<Parts()> exchange) {
+  Builder& builder = warp.builder;
+  const unsigned position = control.position();
+  Value* elsewhere = builder.CreateLoad(builder.getInt32Ty(),
+                                        control.fragmentField(offsetof(CpuFragment, absent)));
   if (hasTwin(warp.plan.order, warp.plan.flows[position], position))
     elsewhere = builder.CreateOr(elsewhere, control.otherLanes());
-  Value* partners = anyMembers(warp, members);
-  const Parts met = builder.either(
-      builder.CreateIsNull(builder.CreateAnd(partners, elsewhere)),
-      [&] { return Parts{warp.mask, values, warp.mask}; },
+  const auto withMask = [&](Parts parts) {
+    parts.push_back(warp.mask);
+    return parts;
+  };
+  Parts results = builder.either(
+      builder.CreateIsNull(builder.CreateAnd(partners, elsewhere)), [&] { return withMask(own); },
       [&] {
         control.leaveOthersBehind();
-        const auto partnersField = [&] {
-          return control.fragmentField(offsetof(CpuFragment, partners));
-        };
-        const auto exchangeField = [&] {
-          return control.fragmentField(offsetof(CpuFragment, exchange));
-        };
-        builder.CreateStore(partners, partnersField());
-        builder.CreateAlignedStore(builder.CreateZExt(values, laneVector(word)), exchangeField(),
-                                   llvm::Align(4));
-        control.stopAndJoin(abi::Stop::Rendezvous);
-        Value* merged =
-            builder.CreateAlignedLoad(laneVector(word), exchangeField(), llvm::Align(4));
-        return Parts{builder.CreateLoad(word, partnersField()),
-                     builder.CreateTrunc(merged, values->getType()), warp.mask};
+        return withMask(exchange());
       });
-  warp.mask = met[2];
+  warp.mask = results.pop_back_val();
+  return results;
+}
+
+Meeting meet(Warp& warp, Control& control, Value* members, Value* values) {
+  if (!warp.plan.behaviours[control.position()].meets)
+    return {warp.mask, values};
+  Value* partners = anyMembers(warp, members);
+  const Parts met = unlessApart(warp, control, partners, {warp.mask, values}, [&] {
+    const Meeting meeting = rendezvous(warp, control, partners, values);
+    return Parts{meeting.lanes, meeting.values};
+  });
   return {met[0], met[1]};
+}
+
+/// Exchanges each of `vectors` in the whole warp. They take turns at one stop, since the time to
+/// compile grows with the stops, and a kernel may have hundreds of tiles.
+Parts exchangeInTurn(Warp& warp, Control& control, const Parts& vectors) {
+  Builder& builder = warp.builder;
+  const auto variableOf = [&](Value* value) {
+    llvm::AllocaInst* variable = builder.variable(value->getType());
+    builder.CreateStore(value, variable);
+    return variable;
+  };
+  const auto queue = llvm::map_to_vector(vectors, variableOf);
+  llvm::AllocaInst* mask = variableOf(warp.mask);
+  llvm::AllocaInst* left = variableOf(builder.getInt32(queue.size()));
+  builder.repeat([&] {
+    warp.mask = builder.read(mask);
+    Value* merged = rendezvous(warp, control, builder.getInt32(-1), builder.read(queue[0])).values;
+    for (const auto [place, next] : llvm::zip(queue, llvm::drop_begin(queue)))
+      builder.CreateStore(builder.read(next), place);
+    builder.CreateStore(merged, queue.back());
+    builder.CreateStore(warp.mask, mask);
+    builder.CreateStore(builder.CreateSub(builder.read(left), builder.getInt32(1)), left);
+    return builder.CreateIsNotNull(builder.read(left));
+  });
+  Parts results;
+  for (llvm::AllocaInst* place : queue)
+    results.push_back(builder.read(place));
+  return results;
 }
 
 Value* permute(Warp& warp, Value* values, Value* sources) {
@@ -141,8 +185,11 @@ Parts widenMatrixTile(Warp& warp, Control& control, llvm::CallInst& call) {
   for (Value* operand : call.args())
     operands.push_back(warp.vector(operand));
   // A lane's own sums concern no other lane.
-  for (Value*& factor : llvm::drop_end(operands, tile.sums()))
-    factor = meet(warp, control, builder.getInt32(-1), factor).values;
+  const Parts factors(llvm::drop_end(operands, tile.sums()));
+  if (warp.plan.behaviours[control.position()].meets)
+    llvm::copy(unlessApart(warp, control, builder.getInt32(-1), factors,
+                           [&] { return exchangeInTurn(warp, control, factors); }),
+               operands.begin());
   return multiplyTile(builder, warp.unit, tile, operands);
 }
 
