@@ -148,10 +148,10 @@ TEST(Activations, EachHasItsValueAndItsGradient) {
 
 TEST(Activations, ReluKeepsANaNOnlyIfAsked) {
   for (const auto nans : {CUDNN_NOT_PROPAGATE_NAN, CUDNN_PROPAGATE_NAN}) {
-    const Tensor x = rowOf({NAN, -INFINITY, INFINITY});
+    const Tensor x = rowOf({NAN, -HUGE_VAL, HUGE_VAL});
     ASSERT_OK(cudnnActivationForward(dnnHandle(), activationOf(CUDNN_ACTIVATION_RELU, nans), &one,
                                      BOTH_OF(x), &zero, BOTH_OF(x)));
-    EXPECT_TRUE(holds(x, {nans == CUDNN_PROPAGATE_NAN ? NAN : 0, 0, INFINITY}));
+    EXPECT_TRUE(holds(x, {nans == CUDNN_PROPAGATE_NAN ? NAN : 0, 0, HUGE_VAL}));
   }
 }
 
@@ -208,7 +208,7 @@ TEST(Softmax, EachAlgorithmAndModeHasItsValueAndItsGradient) {
 
 TEST(Softmax, LargeAndMaskedInputsGiveNoNaN) {
   Tensor x(CUDNN_DATA_FLOAT, {2, 3, 1, 1});
-  x.values = {1000, -INFINITY, 1000, -INFINITY, -INFINITY, -INFINITY};
+  x.values = {1000, -HUGE_VAL, 1000, -HUGE_VAL, -HUGE_VAL, -HUGE_VAL};
   x.upload();
   ASSERT_OK(cudnnSoftmaxForward(dnnHandle(), CUDNN_SOFTMAX_ACCURATE, CUDNN_SOFTMAX_MODE_CHANNEL,
                                 &one, BOTH_OF(x), &zero, BOTH_OF(x)));

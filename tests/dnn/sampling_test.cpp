@@ -89,13 +89,13 @@ TEST(SpatialTransformer, AnInfiniteGradientSpoilsOnlyItsOwnPixels) {
   const Tensor dx(x.type, x.extents);
   const Tensor grid = rowOf({-0.75, 0, 0.75, 0});
   const Tensor dGrid = rowOf({0, 0, 0, 0});
-  const Tensor dy = rowOf({-INFINITY, 4});
+  const Tensor dy = rowOf({-HUGE_VAL, 4});
   const Factor one(x.type, 1);
   const Factor zero(x.type, 0);
   ASSERT_OK(cudnnSpatialTfSamplerBackward(dnnHandle(), transformerOf(x.type, dy.extents), one,
                                           BOTH_OF(x), zero, BOTH_OF(dx), one, BOTH_OF(dy),
                                           grid.data(), zero, dGrid.data()));
-  EXPECT_TRUE(holds(dx, {-INFINITY, -INFINITY, 0, 1, 1, -INFINITY, -INFINITY, 0, 1, 1}));
+  EXPECT_TRUE(holds(dx, {-HUGE_VAL, -HUGE_VAL, 0, 1, 1, -HUGE_VAL, -HUGE_VAL, 0, 1, 1}));
 }
 
 } // namespace

@@ -73,8 +73,11 @@ void forPositions(const Axes& extents, const std::function<void(const Axes&)>& v
   Axes position(extents.size());
   for (int left = countOf(extents); left > 0; --left) {
     visit(position);
-    for (std::size_t axis = extents.size(); axis-- > 0 && ++position[axis] == extents[axis];)
+    for (auto axis = std::ssize(extents) - 1; axis >= 0; --axis) {
+      if (++position[axis] < extents[axis])
+        break;
       position[axis] = 0;
+    }
   }
 }
 

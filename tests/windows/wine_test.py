@@ -47,7 +47,7 @@ def setUpModule():
     subprocess.run(["wine", "wineboot"], **quiet)
     shipping = ("--target", "x86-64-v2-windows", "--output", PARTS / "kernels")
     subprocess.run([CUDAWAY, "precompile", *shipping, KERNELS, PTX], check=True)
-    for kernel in ("addColumnsFloat", "drawSobol32Any", "gatherRowsFloat"):
+    for kernel in ("addColumnsFloat", "basicContiguousFloat", "drawSobol32Any", "gatherRowsFloat"):
         command = [CUDAWAY, "precompile", *shipping, "--kernel", kernel, PARTS / "ptx"]
         subprocess.run(command, check=True)
 

@@ -11,13 +11,13 @@ using enum PointwiseDetails::Tracks;
 
 template <class T>
 CUDAWAY_INLINE T extremeOf(T a, T b, bool isFirstBeyond, bool keepsNan) {
-  return isFirstBeyond || (keepsNan ? a != a : b != b) ? a : b;
+  return isFirstBeyond || isNan(keepsNan ? a : b) ? a : b;
 }
 
 template <class T>
 CUDAWAY_INLINE T rectified(T a, const FunctionParameters& parameters) {
   const T lower = T(parameters.lower);
-  if (a < lower || (a != a && !parameters.keepsNan))
+  if (a < lower || (isNan(a) && !parameters.keepsNan))
     return lower + weighted(parameters.slopeBelow, a - lower);
   return a > T(parameters.upper) ? T(parameters.upper) : a;
 }

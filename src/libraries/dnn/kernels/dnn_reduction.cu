@@ -29,8 +29,8 @@ CUDAWAY_INLINE Partial<T> chosen(const ReductionDetails& details, const Partial<
     return {a.first * b.first, 0, 0};
   const bool isEarlier = b.position < a.position;
   const bool isBeyond = details.reducer == Minimum ? b.first < a.first : b.first > a.first;
-  const bool wins = b.first != b.first ? details.keepsNan && (a.first == a.first || isEarlier)
-                                       : isBeyond || (b.first == a.first && isEarlier);
+  const bool wins = isNan(b.first) ? details.keepsNan && (!isNan(a.first) || isEarlier)
+                                   : isBeyond || (b.first == a.first && isEarlier);
   return {wins ? b.first : a.first, 0, wins ? b.position : a.position};
 }
 

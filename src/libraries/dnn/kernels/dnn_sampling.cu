@@ -43,7 +43,7 @@ CUDAWAY_INLINE void forPixels(const At& at, const Tensor& image, Visit visit) {
 template <class At, class T = At::Number>
 CUDAWAY_INLINE void sample(const Walking<SamplingDetails>& arguments) {
   At(arguments.walk).forEach([&](const At& at) {
-    T value = isnan(at[X]) || isnan(at[Y]) ? std::numeric_limits<T>::quiet_NaN() : 0;
+    T value = isNan(at[X]) || isNan(at[Y]) ? std::numeric_limits<T>::quiet_NaN() : 0;
     forPixels(at, arguments.details.image, [&](const Pixel<T>& pixel) {
       value += pixel.shareX * pixel.shareY * at.beside(Image, pixel.offset);
     });

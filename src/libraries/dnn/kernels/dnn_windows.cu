@@ -130,7 +130,7 @@ CUDAWAY_INLINE void pool(const Walking<PoolingDetails>& arguments) {
         return;
       }
       const bool wins =
-          element != element ? details.keepsNan && value == value : element > value || choice < 0;
+          isNan(element) ? details.keepsNan && !isNan(value) : element > value || choice < 0;
       value = wins ? element : value;
       choice = wins ? indexIn(windows, distance) : choice;
     });

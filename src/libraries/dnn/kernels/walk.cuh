@@ -19,6 +19,15 @@
 
 namespace cudaway::libraries::dnn {
 
+/// It takes integers too.
+template <class T>
+CUDAWAY_INLINE bool isNan(T value) {
+  if constexpr (std::is_integral_v<T>)
+    return false;
+  else
+    return __builtin_isnan(value);
+}
+
 /// Kernels that compute in float read only float, half and bfloat16.
 template <class T>
 CUDAWAY_INLINE T loadFrom(const Track& track, Size offset) {
@@ -68,7 +77,7 @@ CUDAWAY_INLINE void storeTo(const Track& track, Size offset, T value) {
   else
     storeWhole(track, offset,
                type == Type::Boolean ? value != 0
-               : value != value      ? 0
+               : isNan(value)        ? 0
                                      : __double2ll_rn(value));
 }
 
