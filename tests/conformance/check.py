@@ -25,6 +25,7 @@ import language
 import matrices
 import modelled
 import modelled_matrices
+import modelled_memory
 import textures
 from case import Fault, kernel_of
 from differences import KNOWN
@@ -38,7 +39,7 @@ FORMAT = "conformance 1"
 # Compiling a kernel costs far more than running it, so small cases share one.
 BATCH_REGISTERS = 100
 PARTS = (arithmetic, asynchronous, cooperation, language, matrices, textures)
-PARTS += (modelled, modelled_matrices)
+PARTS += (modelled, modelled_matrices, modelled_memory)
 
 
 def all_cases():

@@ -197,7 +197,9 @@ def warp_products():
 def later_matrices():
     for shape, counts in (("k4", (2, 1, 4, 4)), ("k8", (4, 2, 4, 4)), ("k16", (8, 4, 4, 4))):
         yield product(f"mma.sync.aligned.m16n8{shape}.row.col.f64.f64.f64.f64", counts)
-        for opcode in spellings(f"m16n8{shape}.row.col(|.rp).f64.f64.f64.f64"):
+        # A directed rounding takes long to compile, and is the same code in each shape.
+        roundings = "(|.rp)" if shape == "k4" else ""
+        for opcode in spellings(f"m16n8{shape}.row.col{roundings}.f64.f64.f64.f64"):
             yield inexact(opcode, counts[:3], "f64:-3..3", "f64:-9..9", None)
     yield product(f"mma.sync.aligned.m16n8k16.row.col.{EIGHTS}", (2, 1, 4, 4))
     yield product("mma.sync.aligned.m16n8k16.row.col.f16.e4m3.e5m2.f16", (2, 1, 2, 2))

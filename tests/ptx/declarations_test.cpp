@@ -81,8 +81,11 @@ TEST(Functions, APointeesAlignmentDoesNotMoveTheParameter) {
 
 TEST(Functions, LaunchBoundsAreKeptAndHintsArePassed) {
   const Function kernel = defined(".entry k .maxnreg 32 .reqntid 8, 4 .pragma \"nounroll\"; "
+                                  ".language \"ptx\", 7 "
                                   ".explicitcluster .reqnctapercluster 2,1,1 .maxntid 128 {}");
   EXPECT_THAT(kernel.requiredThreads, ElementsAre(8, 4, 1));
+  EXPECT_THAT(kernel.requiredCluster, ElementsAre(2, 1, 1));
+  EXPECT_TRUE(kernel.isExplicitCluster);
   EXPECT_THAT(kernel.maxThreads, ElementsAre(128, 1, 1));
 }
 
