@@ -136,7 +136,7 @@ int Network::describe() {
                 shape.directions == 2 ? CUDNN_BIDIRECTIONAL : CUDNN_UNIDIRECTIONAL, shape.input,
                 shape.type, isNarrow ? CUDNN_DATA_FLOAT : shape.type,
                 isNarrow ? CUDNN_DEFAULT_MATH : CUDNN_FMA_MATH, shape.inputSize, shape.hiddenSize,
-                shape.stateSize(), shape.layers, shape.dropout, CUDNN_RNN_PADDED_IO_ENABLED),
+                shape.stateSize(), shape.layers, shape.dropout, shape.flags),
             CUDNN_STATUS_SUCCESS);
   if (shape.clip != 0)
     cudnnRNNSetClip_v9(descriptor, CUDNN_RNN_CLIP_MINMAX, -shape.clip / 2, shape.clip);
@@ -165,11 +165,11 @@ cudnnStatus_t Network::backwardData() {
                                  workspace.memory, reserve.bytes, reserve.memory);
 }
 
-cudnnStatus_t Network::backwardWeights() {
-  return cudnnRNNBackwardWeights_v8(dnnHandle(), descriptor, CUDNN_WGRAD_MODE_ADD, nullptr, xLayout,
-                                    x.data(), hx.descriptor, stateData(hx), yLayout, y.data(),
-                                    weightBytes, dw.data(), workspace.bytes, workspace.memory,
-                                    reserve.bytes, reserve.memory);
+cudnnStatus_t Network::backwardWeights(cudnnWgradMode_t mode) {
+  return cudnnRNNBackwardWeights_v8(dnnHandle(), descriptor, mode, nullptr, xLayout, x.data(),
+                                    hx.descriptor, stateData(hx), yLayout, y.data(), weightBytes,
+                                    dw.data(), workspace.bytes, workspace.memory, reserve.bytes,
+                                    reserve.memory);
 }
 
 std::ptrdiff_t Network::offsetOf(int pseudoLayer, int part, bool isBias) const {

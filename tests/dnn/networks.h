@@ -24,6 +24,7 @@ struct NetworkShape {
   std::optional<double> padding; ///< Otherwise cuDNN is given null, which stands for zero.
   bool hasStates = true;         ///< Otherwise each state, and each gradient of one, is null.
   cudnnDropoutDescriptor_t dropout = nullptr;
+  unsigned flags = CUDNN_RNN_PADDED_IO_ENABLED;
 
   [[nodiscard]] int batchSize() const { return static_cast<int>(lengths.size()); }
   [[nodiscard]] int stateSize() const { return projection == 0 ? hiddenSize : projection; }
@@ -47,7 +48,7 @@ public:
 
   cudnnStatus_t forward(cudnnForwardMode_t mode = CUDNN_FWD_MODE_TRAINING);
   cudnnStatus_t backwardData();
-  cudnnStatus_t backwardWeights();
+  cudnnStatus_t backwardWeights(cudnnWgradMode_t mode = CUDNN_WGRAD_MODE_ADD);
 
   /// Where cuDNN says that a matrix or bias starts in the weights, or -1.
   [[nodiscard]] std::ptrdiff_t offsetOf(int pseudoLayer, int part, bool isBias) const;

@@ -104,6 +104,29 @@ TEST(Recurrent, WideLayersAndLargeBatchesSpanSeveralBlocks) {
          .lengths = lengths});
 }
 
+TEST(Recurrent, TheWeightsGradientMayReplaceWhatWasThere) {
+  if (isNvidiasLibrary())
+    GTEST_SKIP() << "NVIDIA's library only adds";
+  for (const cudnnDataType_t type : {CUDNN_DATA_FLOAT, CUDNN_DATA_HALF}) {
+    Network network({.type = type});
+    network.dw.transform([](double) { return NAN; });
+    std::ranges::fill(network.dw.values, 0);
+    network.expectReference();
+    ASSERT_OK(network.forward());
+    ASSERT_OK(network.backwardData());
+    ASSERT_OK(network.backwardWeights(CUDNN_WGRAD_MODE_SET));
+    network.checkBackward();
+  }
+}
+
+TEST(Recurrent, PaddingMustBeEnabledToBeUsed) {
+  NetworkShape shape{.layout = CUDNN_RNN_DATA_LAYOUT_SEQ_MAJOR_UNPACKED,
+                     .flags = CUDNN_RNN_PADDED_IO_DISABLED};
+  EXPECT_EQ(Network(shape).forward(), CUDNN_STATUS_BAD_PARAM);
+  shape.lengths = {4, 4};
+  check(shape);
+}
+
 // The offsets are those of NVIDIA's cuDNN 9.19.
 TEST(Recurrent, AllMatricesComeBeforeAllBiases) {
   const Network network({.projection = 2});

@@ -1,10 +1,9 @@
 // cuDNN's entry points for the CTC loss. Both of its algorithms are our one, deterministic one.
 #include "libraries/dnn/ctc.h"
 
-#include "api/cudnn/dropout.h"
+#include "api/cudnn/sequences.h"
 
 #include <algorithm>
-#include <host/dnn/sequences.h>
 
 namespace cudaway::api::cudnn {
 namespace {

@@ -1,8 +1,6 @@
 // cuDNN's entry points for dropout.
 #include "api/cudnn/dropout.h"
 
-#include <host/dnn/sequences.h>
-
 namespace cudaway::api::cudnn {
 namespace {
 
@@ -73,19 +71,6 @@ const dnn::Dropout& DropoutDescriptor::forDrawing() const {
   expect(dropout.state != nullptr || dropout.probability == 0,
          "the dropout descriptor was given no memory for its state");
   return dropout;
-}
-
-void expectSpace(const char* name, const void* memory, std::size_t bytes, Size needed) {
-  expect(memory != nullptr || needed == 0, "the {} is null", name);
-  expect(std::cmp_greater_equal(bytes, needed), "the {} has {} bytes, and needs {}", name, bytes,
-         needed);
-}
-
-Type realStorageOf(int type) {
-  expectSupport(type == CUDNN_DATA_FLOAT || type == CUDNN_DATA_DOUBLE || type == CUDNN_DATA_HALF ||
-                    type == CUDNN_DATA_BFLOAT16,
-                "data type {} is not float, double, half or bfloat16", type);
-  return storageOf(static_cast<cudnnDataType_t>(type));
 }
 
 #include "api/cudnn/symbols_dropout.def"

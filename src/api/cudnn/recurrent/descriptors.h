@@ -4,8 +4,6 @@
 #include "api/cudnn/dropout.h"
 #include "libraries/dnn/recurrent/recurrent.h"
 
-#include <host/dnn/sequences.h>
-
 namespace cudaway::api::cudnn {
 
 namespace recurrent = dnn::recurrent;
