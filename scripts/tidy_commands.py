@@ -27,6 +27,11 @@ CUDA = [
     *("-Xclang=-target-sdk-version=12.8", "-D__CUDACC__", "-D__CUDACC_VER_MAJOR__=13", *FOLDERS),
     f"--include={ROOT / 'include/cuda_runtime.h'}",
 ]
+# As `cudaway cc -rtc` does.
+RUN_TIME = [
+    *(*CUDA[:-1], "-nostdinc", "-nobuiltininc", "-D__CUDACC_RTC__", "-D__NV_BUILTIN_MOVE_FORWARD"),
+    *("-D__NV_BUILTIN_INITIALIZER_LIST", f"--include={ROOT / 'include/device/rtc/prelude.h'}"),
+]
 # One unit reads the public headers, which bring their parts.
 PUBLIC = [
     f"--include={header}"
@@ -74,6 +79,7 @@ ROWS: dict[str, list[str] | str] = {
     "tests/libraries/rocm/headers.cpp": "it needs ROCm's headers",
     "src/compiler/builtins/device/*": BUILTINS,
     "src/system/windows/*": WINDOWS,
+    "include/device/rtc/*": RUN_TIME,
     "include/*": [*CUDA, *PUBLIC],
     "*.cu": CUDA,
     "*.cuh": CUDA,

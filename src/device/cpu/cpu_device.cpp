@@ -14,6 +14,9 @@ namespace cudaway::device::cpu {
 namespace {
 
 constexpr std::uint32_t mostThreads = 4096;
+/// Autotuners overwrite the cache that a device reports, 200 times for each candidate in PyTorch's.
+/// A CPU's last level would cost them seconds for each.
+constexpr std::uint32_t mostCacheBytes = 2 << 20;
 
 Properties describeHost(std::uint32_t threads) {
   const system::Processor processor = system::describeProcessor();
@@ -24,7 +27,7 @@ Properties describeHost(std::uint32_t threads) {
           .memoryBytes = system::totalMemoryBytes(),
           .multiprocessors = threads,
           .sharedBytesPerBlock = sharedBytesPerBlock,
-          .cacheBytes = processor.cacheBytes,
+          .cacheBytes = std::min(processor.cacheBytes, mostCacheBytes),
           .clockKilohertz = processor.clockKilohertz};
 }
 
