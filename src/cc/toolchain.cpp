@@ -73,10 +73,11 @@ std::string Toolchain::describeHome() {
 Words Toolchain::surroundings(const Architecture& architecture) const {
   if (!job_.isRunTime)
     return {"--include=" + (headers_ / "cuda_runtime.h").string()};
-  // Programs for NVRTC are written for NVIDIA's front end, which reads a template when it is used.
+  // Programs for NVRTC are written for NVIDIA's front end, which reads a template when it is used,
+  // and allows what Clang has as errors among its warnings.
   return join({{"-std=" + job_.standard, "-nostdinc", "-nobuiltininc", "-fgnuc-version=0",
-                "-fdelayed-template-parsing", "-D__CUDACC_RTC__", "-D__NV_BUILTIN_MOVE_FORWARD",
-                "-D__NV_BUILTIN_INITIALIZER_LIST",
+                "-fdelayed-template-parsing", "-Wno-everything", "-D__CUDACC_RTC__",
+                "-D__NV_BUILTIN_MOVE_FORWARD", "-D__NV_BUILTIN_INITIALIZER_LIST",
                 "--include=" + (headers_ / "device/rtc/prelude.h").string()},
                targetMacrosOf(architecture)});
 }

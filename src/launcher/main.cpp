@@ -101,6 +101,8 @@ const char* replaceLibrary(const char* name, const link_map& asker) {
     soname = nvidiaSoname(path.data()).value_or(*soname);
 
   path = ourLibrary(soname->data());
+  if (isNvrtc(name) && !bare::isReadable(path.data()))
+    return name; // CUDA 11's, say, which needs no GPU either.
   if (!bare::isReadable(path.data()) && isNews(*soname))
     bare::report("%s needs NVIDIA's %s, for which CUDAway has no replacement", nameOf(asker),
                  soname->data());

@@ -79,6 +79,8 @@ TOOLKIT_HEADERS = {
     "cuda_runtime.h": "*p = make_float2(1, 2).y;",
     "cooperative_groups.h": "namespace g = cooperative_groups;"
     "*p = g::tiled_partition<8>(g::this_thread_block()).shfl(*p, 1); g::this_grid().sync();",
+    "cooperative_groups/reduce.h": "namespace g = cooperative_groups;"
+    "*p = g::reduce(g::tiled_partition<32>(g::this_thread_block()), *p, g::plus<float>());",
     "curand_kernel.h": "curandState s; curand_init(1, 2, 3, &s); *p = curand_normal(&s);",
     "mma.h": "using namespace nvcuda::wmma; fragment<accumulator, 16, 16, 16, float> c;"
     "fill_fragment(c, 1); store_matrix_sync(p, c, 16, mem_row_major);",

@@ -76,4 +76,10 @@
 #define __inline_hint__
 #define __maxnreg__(registers)
 
+CUDAWAY_DEVICE unsigned __isGridConstant(const void* address) {
+  unsigned answer;
+  asm("{.reg .pred p; isspacep.param p, %1; selp.u32 %0, 1, 0, p;}" : "=r"(answer) : "l"(address));
+  return answer;
+}
+
 enum cudaRoundMode { cudaRoundNearest, cudaRoundZero, cudaRoundPosInf, cudaRoundMinInf };

@@ -1,0 +1,10 @@
+file(GLOB sources CONFIGURE_DEPENDS ${CMAKE_CURRENT_LIST_DIR}/*.cpp)
+add_library(cudaway_cupti OBJECT ${sources})
+target_link_libraries(cudaway_cupti PRIVATE cudaway_api)
+target_compile_options(cudaway_cupti PRIVATE -O1)
+foreach(version 12 13)
+  cudaway_shim(cudaway_cupti${version} cupti ${version} cupti libcupti.so.${version} math/version.cpp
+               $<TARGET_OBJECTS:cudaway_cupti>)
+  target_compile_definitions(cudaway_cupti${version} PRIVATE CUDAWAY_LIBRARY="cupti" CUDAWAY_MAJOR=${version})
+endforeach()
+cudaway_link_name(cudaway_cupti13 cupti)
