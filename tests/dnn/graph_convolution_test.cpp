@@ -252,30 +252,90 @@ TEST(GraphConvolution, IntegersAreSummedExactly) {
   layer.graph.expectResults({y});
 }
 
-TEST(GraphConvolution, VectorsOfFourChannelsSaturate) {
-  Layer layer({{2, 8, 4, 4}, {8, 8, 3, 3}, {1}});
-  // The last axis holds a vector's lanes.
-  Tensor x(CUDNN_DATA_INT8, {2, 2, 4, 4, 4});
-  Tensor w(CUDNN_DATA_INT8, {8, 2, 3, 3, 4});
-  Tensor y(CUDNN_DATA_INT8, {2, 2, 4, 4, 4});
-  const auto vectors = [&](Tensor& tensor, Tensor& plain) {
-    tensor.transform([](double) { return randomBetween(-6, 6); });
-    plain.expect(
-        [&](const Axes& at) { return tensor[{at[0], at[1] / 4, at[2], at[3], at[1] % 4}]; });
+/// A forward pass in int8. The last axis of each tensor holds the lanes of a vector of channels.
+struct VectorLayer : Layer {
+  VectorLayer(int lanes, int vectors)
+      : Layer({{2, lanes * vectors, 4, 4}, {lanes * vectors, lanes * vectors, 3, 3}, {1}}),
+        lanes(lanes), input(vectorized(x)), weights(vectorized(w)), output(vectorized(y)) {}
+
+  Tensor vectorized(Tensor& plain) const {
+    const Axes& extents = plain.extents;
+    Tensor tensor(CUDNN_DATA_INT8, {extents[0], extents[1] / lanes, extents[2], extents[3], lanes});
+    tensor.transform(
+        [&](double) { return lanes == 4 ? randomBetween(-6, 6) : randomBetween(-3, 3); });
+    plain.expect([&](const Axes& at) {
+      return tensor[{at[0], at[1] / lanes, at[2], at[3], at[1] % lanes}];
+    });
+    return tensor;
+  }
+
+  Backend describe(const Tensor& tensor, const Attributes& more = {}) {
     const Axes extents(tensor.extents.begin(), tensor.extents.end() - 1);
-    return layer.graph(tensor,
-                       {{ATTRIBUTE(TENSOR_DIMENSIONS), extents},
-                        {ATTRIBUTE(TENSOR_STRIDES), stridesOf(extents, Layout::ChannelsFirst)},
-                        {ATTRIBUTE(TENSOR_VECTOR_COUNT), 4},
-                        {ATTRIBUTE(TENSOR_VECTORIZED_DIMENSION), 1}});
-  };
-  layer.add(Pass::Forward, {vectors(x, layer.x), vectors(w, layer.w), vectors(y, layer.y)}, 1, 0,
-            {{ATTRIBUTE(CONVOLUTION_COMP_TYPE), CUDNN_DATA_INT32}});
-  layer.expect(Pass::Forward);
-  y.expect([&](const Axes& at) {
-    return std::clamp(layer.y[{at[0], 4 * at[1] + at[4], at[2], at[3]}], -128.0, 127.0);
+    return graph(tensor, more + Attributes{{ATTRIBUTE(TENSOR_DIMENSIONS), extents},
+                                           {ATTRIBUTE(TENSOR_STRIDES),
+                                            stridesOf(extents, Layout::ChannelsFirst)},
+                                           {ATTRIBUTE(TENSOR_VECTOR_COUNT), lanes},
+                                           {ATTRIBUTE(TENSOR_VECTORIZED_DIMENSION), 1}});
+  }
+
+  void checkWith(const Backend& described) {
+    add(Pass::Forward, {describe(input), described, describe(output)}, 1, 0,
+        {{ATTRIBUTE(CONVOLUTION_COMP_TYPE), CUDNN_DATA_INT32}});
+    expect(Pass::Forward);
+    output.expect([&](const Axes& at) {
+      return std::clamp(y[{at[0], lanes * at[1] + at[4], at[2], at[3]}], -128.0, 127.0);
+    });
+    graph.expectResults({output});
+  }
+
+  int lanes;
+  Tensor input;
+  Tensor weights;
+  Tensor output;
+};
+
+TEST(GraphConvolution, VectorsOfFourChannelsSaturate) {
+  VectorLayer layer(4, 2);
+  layer.checkWith(layer.describe(layer.weights));
+}
+
+TEST(GraphConvolution, AFilterOfThirtyTwoLanesCanBeReordered) {
+  VectorLayer layer(32, 2);
+  const DESCRIPTOR(Filter) filter;
+  ASSERT_OK(cudnnSetFilter4dDescriptor(filter, CUDNN_DATA_INT8x32, CUDNN_TENSOR_NCHW_VECT_C, 64, 64,
+                                       3, 3));
+  const Tensor bias(CUDNN_DATA_FLOAT, {2, 4, 2, 4});
+  Tensor newBias(CUDNN_DATA_FLOAT, {2, 2, 4, 4});
+  Tensor reordered(CUDNN_DATA_INT8, {2, 3, 3, 8, 2, 8, 4, 4});
+  ASSERT_OK(cudnnReorderFilterAndBias(dnnHandle(), filter, CUDNN_DEFAULT_REORDER,
+                                      layer.weights.data(), reordered.data(), 1, bias.data(),
+                                      newBias.data()));
+  newBias.expect([&](const Axes& at) { return bias[{at[0], at[2], at[1], at[3]}]; });
+  reordered.expect([&](const Axes& at) {
+    return layer.weights[{8 * at[3] + 2 * at[6] + at[4], at[0], at[1], at[2], 4 * at[5] + at[7]}];
   });
-  layer.graph.expectResults({y});
+  EXPECT_TRUE(newBias.matches());
+  EXPECT_TRUE(reordered.matches());
+
+  const Backend described = layer.describe(
+      layer.weights, {{ATTRIBUTE(TENSOR_REORDERING_MODE), CUDNN_TYPE_TENSOR_REORDERING_MODE,
+                       CUDNN_TENSOR_REORDERING_INT8x32}});
+  layer.graph.addresses.begin()->second = reordered.data();
+  layer.checkWith(described);
+}
+
+TEST(GraphConvolution, ItShowsItsTensorsWithAnAxisForTheGroups) {
+  Layer layer({{3, 4, 5, 5}, {6, 2, 3, 3}, {0}, {1}, {1}, 2});
+  layer.add(Pass::Forward, {layer.graph(layer.x), layer.graph(layer.w), layer.graph(layer.y)});
+  for (const auto& [name, expected] :
+       {std::pair{OPERAND(CONVOLUTION_FORWARD_X), Axes{3, 2, 2, 5, 5}},
+        {OPERAND(CONVOLUTION_FORWARD_W), {2, 3, 2, 3, 3}}}) {
+    std::int64_t extents[5] = {};
+    ASSERT_OK(cudnnBackendGetAttribute(layer.graph.operations[0].parts(name, KIND(TENSOR))[0],
+                                       ATTRIBUTE(TENSOR_DIMENSIONS), CUDNN_TYPE_INT64, 5, nullptr,
+                                       extents));
+    EXPECT_EQ(Axes(extents, extents + 5), expected);
+  }
 }
 
 } // namespace

@@ -231,7 +231,7 @@ TEST_F(GraphRefusals, ATensorThatWeWouldMisreadHasNoEngine) {
       {{ATTRIBUTE(TENSOR_RAGGED_OFFSET_DESC), graph(b)}, "RAGGED_OFFSET"},
       {{ATTRIBUTE(TENSOR_REORDERING_MODE), CUDNN_TYPE_TENSOR_REORDERING_MODE,
         CUDNN_TENSOR_REORDERING_F16x16},
-       "REORDERING"},
+       "reordered"},
       {{ATTRIBUTE(TENSOR_DATA_TYPE), CUDNN_DATA_FP8_E4M3}, "data type"},
       {{ATTRIBUTE(TENSOR_DIMENSIONS), Axes{2, 0, 4, 4}}, "empty"},
       {{ATTRIBUTE(TENSOR_DIMENSIONS), Axes(4, 1 << 30)}, "larger than any memory"},

@@ -192,4 +192,9 @@ cudnnStatus_t cudnnIm2Col(cudnnHandle_t handle, cudnnTensorDescriptor_t xDescrip
                           cudnnFilterDescriptor_t wDescriptor,
                           cudnnConvolutionDescriptor_t convolution, void* matrix);
 
+cudnnStatus_t cudnnReorderFilterAndBias(cudnnHandle_t handle, cudnnFilterDescriptor_t descriptor,
+                                        cudnnReorderType_t reordering, const void* filter,
+                                        void* reorderedFilter, int hasBias, const void* bias,
+                                        void* reorderedBias);
+
 CUDAWAY_C_END

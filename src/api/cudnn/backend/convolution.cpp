@@ -166,17 +166,36 @@ Tail tailOf(Planner& planner, const Descriptor& operation, const Pass& pass, Typ
   return tail;
 }
 
-} // namespace
-
-void checkConvolution(const Descriptor& operation) {
+/// Without strides, which are for the plan to judge.
+dnn::Convolution shapesOf(const Descriptor& operation) {
   const Pass& pass = passOf(operation);
   std::array<dnn::Tensor, 3> shapes;
   for (const Role role : {Input, Filter, Output}) {
-    // The strides are for the plan to judge.
     shapes[role] = shapeAt(operation.part(pass.tensors[role]));
     std::ranges::fill(shapes[role].strides, 0);
   }
-  dnn::check(problemOf(operation.part(pass.settings), shapes));
+  return problemOf(operation.part(pass.settings), shapes);
+}
+
+} // namespace
+
+void checkConvolution(const Descriptor& operation) {
+  dnn::check(shapesOf(operation));
+}
+
+Part withGroupAxis(const Descriptor& operation, AttributeName name, const Part& tensor) {
+  if (std::ranges::count(passes, operation.kind(), &Pass::kind) == 0)
+    return tensor;
+  const dnn::Convolution problem = shapesOf(operation);
+  const dnn::Tensor plain = shapeAt(*tensor);
+  if (plain.rank != problem.input.rank || tensor->integer(CUDNN_ATTR_TENSOR_VECTOR_COUNT) != 1)
+    return tensor;
+  const int axis = name == passOf(operation).tensors[Filter] ? 0 : 1;
+  const dnn::Tensor grouped = split(plain, axis, plain.extents[axis] / problem.groups);
+  const auto shown = std::make_shared<Descriptor>(*tensor);
+  shown->set(CUDNN_ATTR_TENSOR_DIMENSIONS, {{grouped.extents, grouped.extents + grouped.rank}});
+  shown->set(CUDNN_ATTR_TENSOR_STRIDES, {{grouped.strides, grouped.strides + grouped.rank}});
+  return shown;
 }
 
 void planConvolution(Planner& planner, const Descriptor& operation) {

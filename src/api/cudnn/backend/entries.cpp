@@ -1,5 +1,6 @@
 // cuDNN's entry points for graphs: between a program's arrays and the values of attributes.
-#include "api/cudnn/backend/plan.h"
+#include "api/cudnn/backend/operations.h"
+#include "api/cudnn/backend/reordering.h"
 
 #include <algorithm>
 #include <bit>
@@ -132,8 +133,11 @@ void getAttribute(const void* handle, int name, int type, Size capacity, Size* c
   Value value = descriptor.value(row.name);
   if (row.is(Json)) {
     const std::string text = jsonOf(descriptor);
-    value.numbers.assign(text.c_str(), text.c_str() + text.size() + 1);
+    value.numbers.assign(text.begin(), text.end());
   }
+  if (row.partKind == CUDNN_BACKEND_TENSOR_DESCRIPTOR)
+    for (Part& tensor : value.parts)
+      tensor = withGroupAxis(descriptor, row.name, tensor);
   Size given = std::ssize(value.parts) + std::ssize(value.numbers) / numbersPerElement(type);
   if (capacity > 0 && elements != nullptr) {
     given = std::min(given, capacity);

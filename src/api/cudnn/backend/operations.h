@@ -27,6 +27,10 @@ void planSums(Planner& planner, const Descriptor& operation);
 void planStatistics(Planner& planner, const Descriptor& operation);
 void planWeightGradients(Planner& planner, const Descriptor& operation);
 
+/// How an operation shows the program its attribute `name`, which holds `tensor`. A convolution
+/// adds an axis for the groups, which cudnn-frontend's errata filter counts on.
+Part withGroupAxis(const Descriptor& operation, AttributeName name, const Part& tensor);
+
 /// The ReLU that a pointwise descriptor describes.
 dnn::Rectifier rectifierOf(const Descriptor& pointwise);
 

@@ -1,4 +1,5 @@
 #include "api/cudnn/backend/operations.h"
+#include "api/cudnn/backend/reordering.h"
 
 #include <algorithm>
 
@@ -38,7 +39,14 @@ const Operation* findOperation(DescriptorKind kind) {
   return row == std::end(operations) ? nullptr : row;
 }
 
-void expectRunnable(const Node& node) {
+/// In a longer graph, NVIDIA's engines would take the bias to be reordered too.
+bool isLoneFilter(const Descriptor& tensor, const Graph& graph) {
+  const auto filters =
+      graph.nodes()[0].operation->parts(CUDNN_ATTR_OPERATION_CONVOLUTION_FORWARD_W);
+  return graph.nodes().size() == 1 && !filters.empty() && filters[0].get() == &tensor;
+}
+
+void expectRunnable(const Node& node, const Graph& graph) {
   const Descriptor& descriptor = *node.operation;
   const Operation* operation = findOperation(descriptor.kind());
   if (operation == nullptr)
@@ -46,8 +54,11 @@ void expectRunnable(const Node& node) {
            descriptor.row().label);
   descriptor.expectHonoured();
   for (const auto* tensors : {&node.inputs, &node.outputs})
-    for (const Descriptor* tensor : *tensors)
+    for (const Descriptor* tensor : *tensors) {
       tensor->expectHonoured();
+      expectSupport(!isReordered(*tensor) || isLoneFilter(*tensor, graph),
+                    "only the filter of a graph of one convolution may be reordered");
+    }
   for (const Descriptor* output : node.outputs)
     for (const Descriptor* input : node.inputs)
       expectSupport(operation->worksInPlace || idOf(*input) != idOf(*output),
@@ -110,7 +121,8 @@ void checkOperation(const Descriptor& descriptor) {
 
 Plan planOf(const Graph& graph) {
   expectNoAttention(graph);
-  std::ranges::for_each(graph.nodes(), expectRunnable);
+  for (const Node& node : graph.nodes())
+    expectRunnable(node, graph);
   Planner planner(graph);
   for (const Node& node : graph.nodes())
     if (planner.begin(node))

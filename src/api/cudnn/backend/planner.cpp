@@ -1,5 +1,7 @@
 #include "api/cudnn/backend/planner.h"
 
+#include "api/cudnn/backend/reordering.h"
+
 #include <algorithm>
 #include <ranges>
 
@@ -64,6 +66,8 @@ Operand Planner::read(const Descriptor& tensor) {
   expectSupport(!isVirtual(tensor) || places_.contains(idOf(tensor)),
                 "no operation writes the virtual tensor {}", idOf(tensor));
   const Operand source = place(tensor);
+  if (isReordered(tensor))
+    return unscrambled(*this, tensor, source);
   if (!isByValue(tensor) && !isVectorized(tensor))
     return source;
   const Operand plain = temporary(source, source.type);
