@@ -25,6 +25,12 @@ bool isMaximum(dnn::Pool pool) {
   return pool == dnn::Pool::Maximum || pool == dnn::Pool::MaximumWithZeros;
 }
 
+void expectIndices(const Operand& choices, dnn::Pool pool) {
+  expectSupport(!choices.buffer ||
+                    (isMaximum(pool) && !isFloating(choices.type) && choices.type != Type::Boolean),
+                "only a maximum has indices, and they are integers");
+}
+
 int wholeNumberAt(const Descriptor& settings, AttributeName name, int axis, int least) {
   const auto fractions = settings.integers(name);
   const char* label = settings.row().attribute(name).label;
@@ -101,7 +107,7 @@ void planResampling(Planner& planner, const Descriptor& operation) {
               CUDNN_ATTR_OPERATION_RESAMPLE_FWD_BETA});
   const dnn::Pooling problem = problemOf(ends.settings, ends.source, ends.target, ends.blend);
   const Operand choices = planner.writeIfSet(CUDNN_ATTR_OPERATION_RESAMPLE_FWD_IDXDESC);
-  expectSupport(!choices.buffer || isMaximum(problem.pool), "only a maximum has indices");
+  expectIndices(choices, problem.pool);
   planner.addChecked(
       problem, dnn::pool,
       [input = ends.source, output = ends.target, choices](dnn::Pooling& bound, const auto& bind) {
@@ -120,6 +126,7 @@ void planResamplingGradient(Planner& planner, const Descriptor& operation) {
   dnn::Pooling problem = problemOf(ends.settings, ends.target, ends.source, ends.blend);
   const Operand choices = planner.readIfSet(CUDNN_ATTR_OPERATION_RESAMPLE_BWD_IDXDESC);
   const Operand given = planner.readIfSet(CUDNN_ATTR_OPERATION_RESAMPLE_BWD_XDESC, ends.arithmetic);
+  expectIndices(choices, problem.pool);
   expectSupport(!isMaximum(problem.pool) || choices.buffer || given.buffer,
                 "a maximum's gradient needs its indices or its input");
   // An input that is not read still tells the extents.
