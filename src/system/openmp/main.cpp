@@ -18,6 +18,8 @@ void GOMP_parallel(void (*body)(void*), void* data, unsigned /*threads*/, unsign
 
 void GOMP_barrier() {}
 
+void omp_set_num_threads(int /*threads*/) {}
+
 int omp_get_max_threads() {
   return 1;
 }
