@@ -87,18 +87,18 @@ Size cover(ContractionLaunch& launch, Size rows, Size columns, Size groups = 1) 
 }
 
 /// The largest tile that the result fills, and of which the device gets enough.
-const ContractionTile& tileFor(const ContractionLaunch& launch, const device::Properties& device) {
+const blas::Tile& tileFor(const ContractionLaunch& launch, const device::Properties& device) {
   const Contraction& contraction = launch.contraction;
   // The CPU keeps a thread's sums in memory.
   if (contraction.source.type == Type::Double ||
       device.target.architecture == abi::Architecture::Cpu)
     return littleTile;
-  const auto covered = [&](const ContractionTile& tile) {
+  const auto covered = [&](const blas::Tile& tile) {
     return divideUp(launch.rows, tile.rows) * tile.rows * divideUp(launch.columns, tile.columns) *
            tile.columns;
   };
   const Size parts = divideUp(launch.depth, 4 * leastSpan);
-  for (const ContractionTile* tile : {&squareTile, &tallTile}) {
+  for (const blas::Tile* tile : {&squareTile, &tallTile}) {
     const Size tiles = covered(*tile) / tile->rows / tile->columns * contraction.groups().extent;
     if (4 * covered(*tile) <= 5 * covered(littleTile) && tiles * parts >= device.multiprocessors)
       return *tile;
@@ -114,7 +114,7 @@ Choice chooseTiles(ContractionLaunch& launch, const device::Properties& device) 
       readingOf(contraction, contraction.source, contraction.rows, &Offsets::source);
   launch.weightsReading =
       readingOf(contraction, contraction.weights, contraction.columns, &Offsets::weights);
-  const ContractionTile& tile = tileFor(launch, device);
+  const blas::Tile& tile = tileFor(launch, device);
   return {{"dnn_contract_tiles", tile.kernel, contraction.source.type},
           {contractionThreads, 1, 1},
           cover(launch, tile.rows, tile.columns, groups),

@@ -9,6 +9,7 @@
 // Kernels include this file too.
 #pragma once
 
+#include "libraries/blas/tiles.h"
 #include "libraries/common/matrix.h"
 #include "libraries/dnn/convolution_problem.h"
 
@@ -104,18 +105,10 @@ struct Gathering {
   Matrix block;
 };
 
-/// The part of a contraction that one block of a tiled kernel computes.
-struct ContractionTile {
-  const char* kernel;
-  int rows;
-  int columns;
-  int depth;
-};
-
-constexpr unsigned contractionThreads = 256;
-inline constexpr ContractionTile squareTile{"contractSquareTiles", 128, 128, 8};
-inline constexpr ContractionTile tallTile{"contractTallTiles", 128, 64, 16};
-inline constexpr ContractionTile littleTile{"contractLittleTiles", 64, 64, 16};
+constexpr unsigned contractionThreads = blas::tileThreads;
+inline constexpr blas::Tile squareTile{"contractSquareTiles", 128, 128, 8};
+inline constexpr blas::Tile tallTile{"contractTallTiles", 128, 64, 16};
+inline constexpr blas::Tile littleTile{"contractLittleTiles", 64, 64, 16};
 /// How many columns a thread of the direct kernel takes.
 constexpr int directColumns = 8;
 constexpr int mostColumnLanes = 8;

@@ -42,57 +42,38 @@ void slide(Contraction& contraction, const Tensor& source, int axis, Size origin
   contraction.bounds[axis] = static_cast<unsigned>(source.extents[2 + axis]);
 }
 
-void slideOverInput(Contraction& contraction, const Convolution& problem, int axis, Digit& place,
-                    Digit& tap) {
-  const Sweep& sweep = problem.sweeps[axis];
-  slide(contraction, problem.input, axis, -sweep.paddingBefore,
-        {{place, sweep.stride}, {tap, sweep.dilation}});
-}
-
-/// All but the digits of the rows and the depth, for the two passes that read the input.
-Contraction overInput(const Convolution& problem, const Tensor& weights, const Tensor& result,
-                      const ConvolutionTail& tail, const Digit& outputChannels) {
+/// The forward and backward-filter passes. They differ in that the output and the filter exchange
+/// their roles, as do images and input channels.
+Contraction overInput(Pass pass, const Convolution& problem, const ConvolutionTail& tail) {
+  const bool isForward = pass == Pass::Forward;
+  const Tensor& input = problem.input;
+  const Tensor& weights = problem.*rolesOf(pass).weights;
+  const Tensor& result = problem.*rolesOf(pass).result;
+  const int kept = isForward ? 0 : 1;
+  const int summed = 1 - kept;
   Contraction contraction = writing(result, tail);
-  contraction.source = operandOf(problem.input);
+  contraction.source = operandOf(input);
   contraction.weights = operandOf(weights);
+
+  Digit outputChannels = resultDigit(result, tail, summed);
+  outputChannels.steps.weights = weights.strides[kept];
   std::tie(contraction.groups(), contraction.columns.digits[plain]) =
       divided(outputChannels, problem.groups);
-  contraction.groups().steps.source = problem.filter.extents[1] * problem.input.strides[1];
-  return contraction;
-}
+  contraction.groups().steps.source = problem.filter.extents[1] * input.strides[1];
 
-Contraction forward(const Convolution& problem, const ConvolutionTail& tail) {
-  const auto& [input, filter, output, sweeps, groups, flipsFilter] = problem;
-  Digit channels = resultDigit(output, tail, 1);
-  channels.steps.weights = filter.strides[0];
-  Contraction contraction = overInput(problem, filter, output, tail, channels);
   auto& rows = contraction.rows.digits;
   auto& depth = contraction.depth.digits;
-  rows[plain] = resultDigit(output, tail, 0);
-  rows[plain].steps.source = input.strides[0];
-  depth[plain] = {filter.extents[1], {.source = input.strides[1], .weights = filter.strides[1]}};
+  rows[plain] = resultDigit(result, tail, kept);
+  rows[plain].steps.source = input.strides[kept];
+  depth[plain] = {weights.extents[summed],
+                  {.source = input.strides[summed], .weights = weights.strides[summed]}};
   for (int axis = 0; axis < problem.spatialRank(); ++axis) {
-    rows[axis] = resultDigit(output, tail, 2 + axis);
-    depth[axis] = {filter.extents[2 + axis], {.weights = filter.strides[2 + axis]}};
-    slideOverInput(contraction, problem, axis, rows[axis], depth[axis]);
-  }
-  return contraction;
-}
-
-Contraction backwardFilter(const Convolution& problem, const ConvolutionTail& tail) {
-  const auto& [input, filter, output, sweeps, groups, flipsFilter] = problem;
-  Digit channels = resultDigit(filter, tail, 0);
-  channels.steps.weights = output.strides[1];
-  Contraction contraction = overInput(problem, output, filter, tail, channels);
-  auto& rows = contraction.rows.digits;
-  auto& depth = contraction.depth.digits;
-  rows[plain] = resultDigit(filter, tail, 1);
-  rows[plain].steps.source = input.strides[1];
-  depth[plain] = {input.extents[0], {.source = input.strides[0], .weights = output.strides[0]}};
-  for (int axis = 0; axis < problem.spatialRank(); ++axis) {
-    rows[axis] = resultDigit(filter, tail, 2 + axis);
-    depth[axis] = {output.extents[2 + axis], {.weights = output.strides[2 + axis]}};
-    slideOverInput(contraction, problem, axis, depth[axis], rows[axis]);
+    const Sweep& sweep = problem.sweeps[axis];
+    rows[axis] = resultDigit(result, tail, 2 + axis);
+    depth[axis] = {weights.extents[2 + axis], {.weights = weights.strides[2 + axis]}};
+    slide(contraction, input, axis, -sweep.paddingBefore,
+          {{(isForward ? rows : depth)[axis], sweep.stride},
+           {(isForward ? depth : rows)[axis], sweep.dilation}});
   }
   return contraction;
 }
@@ -194,7 +175,7 @@ void convolveByKernels(Stream& stream, Pass pass, const Convolution& problem,
   if (pass == Pass::BackwardData)
     backwardData(stream, problem, tail);
   else
-    contract(stream, (pass == Pass::Forward ? forward : backwardFilter)(problem, tail));
+    contract(stream, overInput(pass, problem, tail));
 }
 
 void unfold(Stream& stream, const Convolution& problem, void* matrix) {
