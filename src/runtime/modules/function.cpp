@@ -76,9 +76,16 @@ const FunctionVersion& Function::versionFor(const abi::Dimensions& grid,
   const device::Properties& properties = module_.context().device().properties();
   const bool specialises = properties.specialisesOnBlock && grid.x <= abi::largestGrid(block).x &&
                            deservesOwnVersion(grid, block);
+  const auto spillsBeside = [&](std::uint32_t staticBytes) {
+    return dynamicSharedBytes != 0 &&
+           staticBytes + dynamicSharedBytes > properties.sharedBytesPerBlock &&
+           dynamicSharedBytes <= maxDynamicSharedBytes();
+  };
+  // The first test spares such a kernel, often a huge one, a compilation.
+  if (spillsBeside(0))
+    return version(abi::spillingBlock);
   const FunctionVersion& usual = version(specialises ? std::optional(block) : std::nullopt);
-  if (usual.info.sharedBytes + dynamicSharedBytes > properties.sharedBytesPerBlock &&
-      dynamicSharedBytes != 0 && dynamicSharedBytes <= maxDynamicSharedBytes())
+  if (spillsBeside(usual.info.sharedBytes))
     return version(abi::spillingBlock);
   return usual.info.serves(block) ? usual : version(abi::raggedBlock);
 }
@@ -204,9 +211,15 @@ void Function::ensureCompiled() {
     version(std::nullopt);
 }
 
-/// Where a launch will compile for its own shape, code for any shape would be made in vain.
 const abi::KernelInfo& Function::info() {
-  if (!isCompiled() && module_.context().device().properties().specialisesOnBlock) {
+  return infoBeside(std::max<int>(chosenDynamicSharedBytes_, 0));
+}
+
+/// Where a launch will compile a version of its own, the usual code would be made in vain.
+const abi::KernelInfo& Function::infoBeside(std::uint32_t dynamicSharedBytes) {
+  const device::Properties& properties = module_.context().device().properties();
+  if (properties.specialisesOnBlock ? !isCompiled()
+                                    : dynamicSharedBytes > properties.sharedBytesPerBlock) {
     const std::lock_guard lock(mutex_);
     try {
       if (!described_ && failure_ == Status::Success)
@@ -218,7 +231,8 @@ const abi::KernelInfo& Function::info() {
       return *described_;
   }
   ensureCompiled();
-  return versions_.front().info;
+  const abi::KernelInfo& first = versions_.front().info;
+  return first.spillsShared ? version(std::nullopt).info : first;
 }
 
 std::size_t Function::constantBytes() {
@@ -240,7 +254,7 @@ std::uint32_t Function::maxDynamicSharedBytes() {
 }
 
 void Function::setMaxDynamicSharedBytes(int bytes) {
-  require(bytes >= 0 && std::uint64_t{info().sharedBytes} + bytes <=
+  require(bytes >= 0 && std::uint64_t{infoBeside(bytes).sharedBytes} + bytes <=
                             module_.context().device().mostSharedBytes());
   chosenDynamicSharedBytes_ = bytes;
 }

@@ -84,6 +84,7 @@ private:
   };
 
   [[nodiscard]] const FunctionVersion* findVersion(std::optional<abi::Dimensions> block) const;
+  const abi::KernelInfo& infoBeside(std::uint32_t dynamicSharedBytes);
   bool deservesOwnVersion(const abi::Dimensions& grid, const abi::Dimensions& block);
   const FunctionVersion& version(std::optional<abi::Dimensions> block);
   const FunctionVersion& specialiseOrStandIn(const abi::Dimensions& block);
