@@ -36,6 +36,18 @@ TEST_F(Devices, AreFoundByTheirBusIds) {
   EXPECT_EQ(device, 1);
 }
 
+TEST_F(Devices, BecomeCurrentInAThreadThatWorksInAnothersStream) {
+  cudaStream_t stream = nullptr;
+  OK(cudaStreamCreate(&stream));
+  std::jthread([&, expected = currentContext()] {
+    OK(cuStreamSynchronize(stream));
+    EXPECT_EQ(currentContext(), nullptr);
+    OK(cudaMemsetAsync(cell, 0, 1, stream));
+    EXPECT_EQ(currentContext(), expected);
+  }).join();
+  OK(cudaStreamDestroy(stream));
+}
+
 TEST_F(Devices, AreChosenByEachThreadForItself) {
   OK(cudaSetDevice(1));
   int ours = -1;

@@ -26,6 +26,8 @@ std::shared_ptr<runtime::Stream> streamAt(CUstream handle) {
   if (handle == CU_STREAM_PER_THREAD)
     return runtime::ThreadState::current().stream(currentContext());
   std::shared_ptr<runtime::Stream> stream = root().streams.get(handle);
+  if (runtime::ThreadState::current().context() == nullptr)
+    adoptContext();
   stream->context().check();
   return stream;
 }

@@ -47,6 +47,9 @@ inline CUdeviceptr addressOf(const void* pointer) {
 /// The calling thread's context, even if a kernel has faulted in it. Each library defines this:
 /// the runtime falls back on a primary context, and the driver fails.
 runtime::Context& threadContext();
+/// Each library defines this too: the runtime gives a thread that has no context the default one,
+/// even for work in a stream that has its own. The driver does nothing.
+void adoptContext();
 
 /// The calling thread's context, ready for work.
 runtime::Context& currentContext();

@@ -31,6 +31,8 @@ int codeOf(Status status) {
   return row != nullptr && row->driverName != nullptr ? code : CUDA_ERROR_INVALID_VALUE;
 }
 
+void adoptContext() {}
+
 runtime::Context& threadContext() {
   runtime::Context* context = runtime::ThreadState::current().context();
   require(context != nullptr, Status::InvalidContext);

@@ -32,6 +32,10 @@ runtime::Context& threadContext() {
   return contextOrDefault();
 }
 
+void adoptContext() {
+  contextOrDefault();
+}
+
 #include "api/cudart/symbols.def"
 
 } // namespace cudaway::api

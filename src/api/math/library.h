@@ -14,6 +14,10 @@ void prepareLibrary() {
 runtime::Context& threadContext() {
   return contextOrDefault();
 }
+
+void adoptContext() {
+  contextOrDefault();
+}
 // NOLINTEND(misc-definitions-in-headers)
 
 } // namespace cudaway::api
