@@ -7,7 +7,6 @@ from torch.utils._pytree import tree_leaves, tree_map
 # Relative, and also absolute where the typical value is at most 1. The narrow types get about eight
 # units in the last place.
 TOLERANCES = {torch.float32: 1e-4, torch.float16: 8e-3, torch.bfloat16: 6e-2}
-WIDER = {torch.float32: torch.float64, torch.float16: torch.float32, torch.bfloat16: torch.float32}
 UNINITIALISED = ("empty", "new_empty", "resize_")
 # They return positions, and either of two equal values may be named. Each gives the values named.
 POSITIONS = {
@@ -38,12 +37,12 @@ def chosen(x, result, dim=-1, keepdim=False):
 
 
 def moved(item, device, narrow=None):
-    """A copy with the same strides. Numbers of the type `narrow` are widened."""
+    """A copy with the same strides. Numbers of the type `narrow` become doubles."""
     if item is narrow and narrow is not None:
-        return WIDER[narrow]
+        return torch.double
     if not isinstance(item, torch.Tensor):
         return item
-    dtype = WIDER[narrow] if item.dtype == narrow else item.dtype
+    dtype = torch.double if item.dtype == narrow else item.dtype
     copy = item.detach()
     if item.layout != torch.strided or item.is_conj() or item.is_neg():
         copy = copy.to(device, dtype, copy=True)
@@ -129,7 +128,7 @@ def layout_of(results):
 
 
 def peers_of(operation, sample, dtype):
-    """The CPU back end's results in this type and in a wider one, as far as it has them."""
+    """The CPU back end's results in this type and in double, as far as it has them."""
     peers = []
     for narrow in None, dtype:
         try:
