@@ -49,6 +49,11 @@ foreach(folder bin include lib share)
 endforeach()
 install(DIRECTORY docs examples DESTINATION share/doc/cudaway PATTERN CMakeLists.txt EXCLUDE)
 install(FILES README.md LICENSE DESTINATION share/doc/cudaway)
+# Of the libraries that self_contained.cmake puts inside ours.
+foreach(package fmt lz4 xxhash zstd)
+  file(REAL_PATH /usr/share/doc/lib${package}-dev/copyright licence)
+  install(FILES ${licence} DESTINATION share/doc/cudaway/licences RENAME ${package} OPTIONAL)
+endforeach()
 install(FILES cmake/toolchains/windows-hip.cmake DESTINATION share/cudaway OPTIONAL)
 
 # Under /usr, Python's packages go where Debian's Python looks for them.
