@@ -77,12 +77,14 @@ struct Layer : ConvolutionCase {
   Graph graph;
 };
 
-const ConvolutionShape common{{2, 8, 5, 4}, {16, 8, 3, 3}, {1}};
+ConvolutionShape common() {
+  return {{2, 8, 5, 4}, {16, 8, 3, 3}, {1}};
+}
 
 TEST(GraphConvolution, EachPassTakesEveryRealType) {
   for (const cudnnDataType_t type : realTypes)
     for (const Pass pass : passes)
-      Layer(common, type).check(pass, 1, 0);
+      Layer(common(), type).check(pass, 1, 0);
 }
 
 TEST(GraphConvolution, EachPassHasGroupsStridesDilationsAndFactors) {
@@ -97,7 +99,7 @@ TEST(GraphConvolution, EachPassHasGroupsStridesDilationsAndFactors) {
 }
 
 TEST(GraphConvolution, ThePaddingMayDifferAtTheTwoEnds) {
-  Layer layer(common);
+  Layer layer(common());
   Tensor shorter(CUDNN_DATA_FLOAT, {2, 16, 4, 3}, Layout::ChannelsLast);
   layer.add(Pass::Forward, {layer.graph(layer.x), layer.graph(layer.w), layer.graph(shorter)}, 1, 0,
             {{ATTRIBUTE(CONVOLUTION_POST_PADDINGS), Axes{0, 0}}});
@@ -121,7 +123,7 @@ TEST(GraphConvolution, TheGroupsMayHaveAnAxis) {
 }
 
 TEST(GraphConvolution, AnOutputOfTheWrongShapeIsNotFinalized) {
-  Layer layer(common);
+  Layer layer(common());
   for (const Axes& extents : {Axes{2, 16, 5, 3}, {2, 15, 5, 4}, {1, 16, 5, 4}})
     EXPECT_EQ(Backend(OPERATION(CONVOLUTION_FORWARD))
                   .finalize({{OPERAND(CONVOLUTION_FORWARD_X), layer.graph(layer.x)},
@@ -137,7 +139,7 @@ TEST(GraphConvolution, AResidualABiasAndAReluAreFusedAndNeedNoWorkspace) {
   for (const auto& [type, layout, isInPlace] :
        {std::tuple{CUDNN_DATA_FLOAT, Layout::ChannelsFirst, true},
         {CUDNN_DATA_HALF, Layout::ChannelsLast, false}}) {
-    Layer layer(common, type, layout);
+    Layer layer(common(), type, layout);
     Graph& graph = layer.graph;
     const Tensor residual = isInPlace ? layer.y : coarse({type, layer.y.extents, layout});
     const Tensor bias = layer.perChannel(layout);
@@ -197,7 +199,7 @@ TEST(GraphConvolution, RandomTailsGiveWhatTheirOperationsDo) {
 }
 
 TEST(GraphConvolution, OperationsRunInTheOrderOfTheirData) {
-  Layer layer(common, CUDNN_DATA_HALF);
+  Layer layer(common(), CUDNN_DATA_HALF);
   Graph& graph = layer.graph;
   const Tensor bias = layer.perChannel();
   const Backend negated = graph.inner(bias);
@@ -209,7 +211,7 @@ TEST(GraphConvolution, OperationsRunInTheOrderOfTheirData) {
 }
 
 TEST(GraphConvolution, SumsThatTwoOperationsReadAreKept) {
-  Layer layer(common, CUDNN_DATA_HALF);
+  Layer layer(common(), CUDNN_DATA_HALF);
   Graph& graph = layer.graph;
   const Backend sums = layer.sums();
   const Backend rectified = graph.inner(layer.y);
@@ -220,7 +222,7 @@ TEST(GraphConvolution, SumsThatTwoOperationsReadAreKept) {
 }
 
 TEST(GraphConvolution, TheDataGradientTakesATail) {
-  Layer layer(common, CUDNN_DATA_HALF);
+  Layer layer(common(), CUDNN_DATA_HALF);
   Graph& graph = layer.graph;
   const Tensor bias = coarse({CUDNN_DATA_HALF, {1, 8, 1, 1}, Layout::ChannelsLast});
   const Backend sums = graph.inner(layer.x);

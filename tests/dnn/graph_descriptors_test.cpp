@@ -9,7 +9,9 @@ namespace {
 
 using testing::HasSubstr;
 
-const Attributes plainTensor = tensorAttributes(7, CUDNN_DATA_FLOAT, {2, 3}, {3, 1});
+Attributes plainTensor() {
+  return tensorAttributes(7, CUDNN_DATA_FLOAT, {2, 3}, {3, 1});
+}
 
 /// y = x + b, and the tensors that it reads and writes.
 struct SumGraph : testing::Test {
@@ -59,7 +61,7 @@ TEST(GraphDescriptors, OneIsWrittenBeforeItIsFinalizedAndReadAfter) {
                                     capacity, &count, extents);
   };
   EXPECT_EQ(read(3), CUDNN_STATUS_NOT_INITIALIZED);
-  ASSERT_OK(tensor.finalize(plainTensor));
+  ASSERT_OK(tensor.finalize(plainTensor()));
   EXPECT_EQ(tensor.finalize({}), CUDNN_STATUS_BAD_PARAM);
   EXPECT_EQ(tensor.set({ATTRIBUTE(TENSOR_UNIQUE_ID), 1}), CUDNN_STATUS_BAD_PARAM);
   ASSERT_OK(read(1));
@@ -79,11 +81,12 @@ TEST(GraphDescriptors, AMalformedTensorIsNotFinalized) {
                                            {ATTRIBUTE(TENSOR_STRIDES), Axes{1}},
                                            {ATTRIBUTE(TENSOR_BYTE_ALIGNMENT), 3},
                                            {ATTRIBUTE(TENSOR_IS_BY_VALUE), true}})
-    EXPECT_EQ(Backend(KIND(TENSOR)).finalize(plainTensor + Attributes{fault}),
+    EXPECT_EQ(Backend(KIND(TENSOR)).finalize(plainTensor() + Attributes{fault}),
               CUDNN_STATUS_BAD_PARAM)
         << fault.name;
-  EXPECT_EQ(Backend(KIND(TENSOR)).finalize({plainTensor.begin(), plainTensor.end() - 1}),
-            CUDNN_STATUS_BAD_PARAM);
+  Attributes unaligned = plainTensor();
+  unaligned.pop_back();
+  EXPECT_EQ(Backend(KIND(TENSOR)).finalize(unaligned), CUDNN_STATUS_BAD_PARAM);
 }
 
 TEST_F(SumGraph, ACycleASecondWriterAndAnIdWithTwoMeaningsAreErrors) {

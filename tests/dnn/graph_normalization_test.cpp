@@ -17,26 +17,34 @@ struct Kind {
   Axes parameters;
 };
 
-const Axes images{4, 8, 2, 4};
-const Axes channels{1, 8, 1, 1};
-const Kind kinds[] = {{"Batch", CUDNN_BATCH_NORM, channels, channels},
-                      {"Instance", CUDNN_INSTANCE_NORM, {4, 8, 1, 1}, channels},
-                      {"Layer", CUDNN_LAYER_NORM, {4, 1, 1, 1}, {1, 8, 2, 4}},
-                      {"Rms", CUDNN_RMS_NORM, {4, 1, 1, 1}, {1, 8, 2, 4}}};
+Axes images() {
+  return {4, 8, 2, 4};
+}
+
+Axes channels() {
+  return {1, 8, 1, 1};
+}
+
+std::vector<Kind> kinds() {
+  return {{"Batch", CUDNN_BATCH_NORM, channels(), channels()},
+          {"Instance", CUDNN_INSTANCE_NORM, {4, 8, 1, 1}, channels()},
+          {"Layer", CUDNN_LAYER_NORM, {4, 1, 1, 1}, {1, 8, 2, 4}},
+          {"Rms", CUDNN_RMS_NORM, {4, 1, 1, 1}, {1, 8, 2, 4}}};
+}
 
 Tensor floats(const Axes& extents) {
   return {CUDNN_DATA_FLOAT, extents, Layout::ChannelsLast};
 }
 
 Tensor halves() {
-  return {CUDNN_DATA_HALF, images, Layout::ChannelsLast};
+  return {CUDNN_DATA_HALF, images(), Layout::ChannelsLast};
 }
 
 /// Of `term` over the images, along the axes where `extents` has a 1.
 Tensor sumsOf(const Axes& extents, const std::function<double(const Axes&)>& term) {
   Tensor sums = floats(extents);
   std::ranges::fill(sums.values, 0);
-  forPositions(images, [&](const Axes& at) { sums[at] += term(at); });
+  forPositions(images(), [&](const Axes& at) { sums[at] += term(at); });
   return sums;
 }
 
@@ -89,9 +97,9 @@ struct Normalized {
     inverseDeviation.upload();
   }
 
-  const Kind& kind;
+  const Kind kind;
   const bool isCentred = kind.mode != CUDNN_RMS_NORM;
-  const double count = static_cast<double>(countOf(images)) / countOf(kind.statistics);
+  const double count = static_cast<double>(countOf(images())) / countOf(kind.statistics);
   const Tensor x = halves();
   const Tensor dy = halves();
   const Tensor scale = floats(kind.parameters);
@@ -155,25 +163,27 @@ TEST_P(GraphNormalization, TheGradientsFollowFromTheSavedStatistics) {
   graph.expectResults({dx, dScale, dBias}, slack);
 }
 
-INSTANTIATE_TEST_SUITE_P(Kinds, GraphNormalization, testing::ValuesIn(kinds),
+INSTANTIATE_TEST_SUITE_P(Kinds, GraphNormalization, testing::ValuesIn(kinds()),
                          [](const auto& test) { return test.param.name; });
 
 struct GraphStatistics : testing::Test, Normalized {
-  GraphStatistics() : Normalized(kinds[0]) {}
+  GraphStatistics() : Normalized(kinds()[0]) {}
 
-  Tensor sums = sumsOf(channels, [&](const Axes& at) { return x[at]; });
-  Tensor squares = sumsOf(channels, [&](const Axes& at) { return x[at] * x[at]; });
-  Tensor factor = floats(channels);
-  Tensor constant = floats(channels);
+  Tensor sums = sumsOf(channels(), [&](const Axes& at) { return x[at]; });
+  Tensor squares = sumsOf(channels(), [&](const Axes& at) { return x[at] * x[at]; });
+  Tensor factor = floats(channels());
+  Tensor constant = floats(channels());
 };
 
-TEST_F(GraphStatistics, EachChannelGetsItsSumAndItsSumOfSquares) {
+/// One of cudnn-frontend's samples describes too few sums, and NVIDIA's library writes them all.
+TEST_F(GraphStatistics, EachChannelGetsItsSumsHoweverManyAreDescribed) {
   graph.add(OPERATION(GEN_STATS),
             {{OPERAND(GENSTATS_MODE), CUDNN_TYPE_GENSTATS_MODE, CUDNN_GENSTATS_SUM_SQSUM},
              {OPERAND(GENSTATS_MATH_PREC), CUDNN_DATA_FLOAT},
              {OPERAND(GENSTATS_XDESC), graph(x)},
              {OPERAND(GENSTATS_SUMDESC), graph(sums)},
-             {OPERAND(GENSTATS_SQSUMDESC), graph(squares)}});
+             {OPERAND(GENSTATS_SQSUMDESC),
+              graph(squares, {{ATTRIBUTE(TENSOR_DIMENSIONS), Axes{1, 4, 1, 1}}})}});
   graph.expectResults({sums, squares});
 }
 
@@ -208,7 +218,7 @@ TEST_F(GraphStatistics, TheSumsGiveTheFactorsOfABatchNormalization) {
 
 TEST_F(GraphStatistics, ThreeFactorsGiveTheGradientOfABatchNormalization) {
   uploadStatistics();
-  const Tensor inputFactor = floats(channels);
+  const Tensor inputFactor = floats(channels());
 #define OF(name) OPERAND(BN_BWD_WEIGHTS_##name)
   graph.add(OPERATION(BN_BWD_WEIGHTS), {{OF(MATH_PREC), CUDNN_DATA_FLOAT},
                                         {OF(X_DESC), graph(x)},
@@ -228,7 +238,7 @@ TEST_F(GraphStatistics, ThreeFactorsGiveTheGradientOfABatchNormalization) {
   EXPECT_TRUE(dBias.matches(slack));
   const std::vector<double> found[] = {factor.download(), inputFactor.download(),
                                        constant.download()};
-  forPositions(images, [&](const Axes& at) {
+  forPositions(images(), [&](const Axes& at) {
     EXPECT_NEAR(found[0][at[1]] * dy[at] + found[1][at[1]] * x[at] + found[2][at[1]], dx[at], 1e-5);
   });
 }

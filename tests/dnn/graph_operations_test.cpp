@@ -7,9 +7,11 @@
 namespace cudaway::tests {
 namespace {
 
-const Axes images{2, 8, 4, 4};
+Axes images() {
+  return {2, 8, 4, 4};
+}
 
-Tensor channelsLast(const Axes& extents = images, cudnnDataType_t type = CUDNN_DATA_HALF) {
+Tensor channelsLast(const Axes& extents = images(), cudnnDataType_t type = CUDNN_DATA_HALF) {
   return coarse({type, extents, Layout::ChannelsLast});
 }
 
@@ -165,8 +167,9 @@ TEST(GraphOperations, AChainReusesItsWorkspaceButSparesWhatIsStillNeeded) {
   }
   y.expect([&](const Axes& at) { return 5 * x[at]; });
   graph.expectResults({y});
-  EXPECT_TRUE(isNvidiasLibrary() || graph.plan()->integer(ATTRIBUTE(
-                                        EXECUTION_PLAN_WORKSPACE_SIZE)) < 4 * 4 * countOf(images));
+  EXPECT_TRUE(isNvidiasLibrary() ||
+              graph.plan()->integer(ATTRIBUTE(EXECUTION_PLAN_WORKSPACE_SIZE)) <
+                  std::int64_t{16} * countOf(images()));
 }
 
 TEST(GraphOperations, EachReductionGivesItsResult) {

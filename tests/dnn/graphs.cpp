@@ -84,7 +84,7 @@ std::vector<Backend> Backend::parts(cudnnBackendAttributeName_t name,
                   [&] { return Backend(kind); });
   std::int64_t count = 0;
   EXPECT_EQ(cudnnBackendGetAttribute(*this, name, CUDNN_TYPE_BACKEND_DESCRIPTOR, std::ssize(found),
-                                     &count, handlesOf(found).data()),
+                                     &count, static_cast<void*>(handlesOf(found).data())),
             CUDNN_STATUS_SUCCESS);
   found.erase(found.begin() + count, found.end());
   for (Backend& part : found)

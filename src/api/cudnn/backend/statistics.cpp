@@ -40,16 +40,27 @@ struct Formula {
   }
 };
 
+/// NVIDIA's library takes the count of channels from the input, whatever the sums' descriptor says.
+/// Its own samples rely on that.
+Operand sumsFor(Planner& planner, const Descriptor& tensor, const Operand& input) {
+  Operand sums = planner.write(tensor);
+  const bool isRow = sums.rank > 1 && sums.extents[1] > 1 && sums.elementCount() == sums.extents[1];
+  if (isRow && isPacked(sums) && sums.rank == input.rank && !isVirtual(tensor) &&
+      tensor.integer(CUDNN_ATTR_TENSOR_VECTOR_COUNT) == 1)
+    sums.extents[1] = input.extents[1];
+  return sums;
+}
+
 } // namespace
 
 void planSums(Planner& planner, const Descriptor& operation) {
   const Type arithmetic =
       arithmeticFor({typeAt(operation, CUDNN_ATTR_OPERATION_GENSTATS_MATH_PREC)});
   const Operand input = planner.readIfSet(CUDNN_ATTR_OPERATION_GENSTATS_XDESC);
-  planner.reduce(dnn::Reducer::Sum, input,
-                 planner.writeIfSet(CUDNN_ATTR_OPERATION_GENSTATS_SUMDESC), arithmetic);
-  planner.reduce(dnn::Reducer::SquareSum, input,
-                 planner.writeIfSet(CUDNN_ATTR_OPERATION_GENSTATS_SQSUMDESC), arithmetic);
+  for (const auto& [reducer, name] :
+       {std::pair{dnn::Reducer::Sum, CUDNN_ATTR_OPERATION_GENSTATS_SUMDESC},
+        {dnn::Reducer::SquareSum, CUDNN_ATTR_OPERATION_GENSTATS_SQSUMDESC}})
+    planner.reduce(reducer, input, sumsFor(planner, operation.part(name), input), arithmetic);
 }
 
 #define OF(name) CUDNN_ATTR_OPERATION_BN_FINALIZE_##name##_DESC
