@@ -44,9 +44,11 @@ public:
 
   void differentiate(Value result) {
     nodes_[result.index].gradient = 1;
-    for (auto node = nodes_.rbegin(); node != nodes_.rend(); ++node)
+    for (std::size_t index = result.index; index > 0; --index) {
+      const Node& node = nodes_[index];
       for (int side = 0; side < 2; ++side)
-        nodes_[node->operands[side]].gradient += node->slopes[side] * node->gradient;
+        nodes_[node.operands[side]].gradient += node.slopes[side] * node.gradient;
+    }
   }
 
   [[nodiscard]] double gradientOf(Value value) const { return nodes_[value.index].gradient; }

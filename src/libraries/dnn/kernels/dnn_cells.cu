@@ -11,7 +11,7 @@ CUDAWAY_INLINE T sigmoid(T value) {
 
 template <class T>
 CUDAWAY_INLINE T clipped(T value, const Clipping& clipping) {
-  if (!clipping.isOn || (clipping.keepsNan && value != value))
+  if (!clipping.isOn || (clipping.keepsNan && isnan(value)))
     return value;
   return fmin(fmax(value, T(clipping.lowest)), T(clipping.highest));
 }
