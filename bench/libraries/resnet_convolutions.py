@@ -11,7 +11,7 @@ from collections import Counter
 from collections.abc import Callable
 from typing import NamedTuple
 
-import torch  # type: ignore[import-not-found]
+import torch  # type: ignore[import-not-found, unused-ignore]
 
 PASSES = ("Forward", "Backward-data", "Backward-filter")
 

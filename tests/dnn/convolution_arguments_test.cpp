@@ -4,7 +4,9 @@
 namespace cudaway::tests {
 namespace {
 
-const ConvolutionShape plainShape{{2, 4, 8, 8}, {6, 4, 3, 3}};
+ConvolutionShape plainShape() {
+  return {{2, 4, 8, 8}, {6, 4, 3, 3}};
+}
 
 TEST(ConvolutionArguments, ComeBackFromADescriptor) {
   const DESCRIPTOR(Convolution) convolution;
@@ -64,7 +66,7 @@ TEST(ConvolutionArguments, GiveTheOutputsExtents) {
   };
   ASSERT_OK(ask(planar.filter));
   EXPECT_EQ(found, Axes({2, 4, 5, 3}));
-  EXPECT_EQ(ask(ConvolutionCase(plainShape).filter), CUDNN_STATUS_BAD_PARAM);
+  EXPECT_EQ(ask(ConvolutionCase(plainShape()).filter), CUDNN_STATUS_BAD_PARAM);
   EXPECT_EQ(ask(ConvolutionCase({{1, 3, 1, 10}, {4, 3, 1, 10}}).filter), CUDNN_STATUS_BAD_PARAM);
 
   const ConvolutionCase volume({{1, 2, 5, 6, 7}, {3, 2, 2, 2, 2}});
@@ -136,11 +138,11 @@ void expectRefusal(const ConvolutionCase& problem, cudnnStatus_t category) {
 TEST(ConvolutionArguments, AreRefusedWhereTheyDoNotFitEachOther) {
   for (const Axes& extents : {Axes{3, 6, 6, 6}, Axes{2, 5, 6, 6}, Axes{2, 6, 7, 6}}) {
     SCOPED_TRACE(testing::PrintToString(extents));
-    ConvolutionCase problem(plainShape);
+    ConvolutionCase problem(plainShape());
     problem.y = Tensor(CUDNN_DATA_FLOAT, extents);
     expectRefusal(problem, CUDNN_STATUS_BAD_PARAM);
   }
-  ConvolutionCase otherChannels(plainShape);
+  ConvolutionCase otherChannels(plainShape());
   otherChannels.x = Tensor(CUDNN_DATA_FLOAT, {2, 3, 8, 8});
   expectRefusal(otherChannels, CUDNN_STATUS_BAD_PARAM);
   const ConvolutionCase unevenGroups({{2, 4, 8, 8}, {6, 1, 3, 3}});
@@ -149,12 +151,12 @@ TEST(ConvolutionArguments, AreRefusedWhereTheyDoNotFitEachOther) {
 }
 
 TEST(ConvolutionArguments, AreRefusedWhereNothingComputesThem) {
-  const ConvolutionCase problem(plainShape, CUDNN_DATA_DOUBLE);
+  const ConvolutionCase problem(plainShape(), CUDNN_DATA_DOUBLE);
   ASSERT_OK(cudnnSetConvolution2dDescriptor(problem.convolution, 0, 0, 1, 1, 1, 1,
                                             CUDNN_CONVOLUTION, CUDNN_DATA_HALF));
   expectRefusal(problem, CUDNN_STATUS_NOT_SUPPORTED);
-  ConvolutionCase mixed(plainShape);
-  mixed.x = Tensor(CUDNN_DATA_HALF, plainShape.input);
+  ConvolutionCase mixed(plainShape());
+  mixed.x = Tensor(CUDNN_DATA_HALF, plainShape().input);
   expectRefusal(mixed, CUDNN_STATUS_NOT_SUPPORTED);
 }
 

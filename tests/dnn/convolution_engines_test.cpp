@@ -9,7 +9,10 @@ namespace cudaway::tests {
 namespace {
 
 constexpr const char* oneDnnNames[] = {"libdnnl.so.3", "libdnnl.so.2"};
-const ConvolutionShape smallShape{{2, 16, 10, 10}, {16, 16, 3, 3}, {1}};
+
+ConvolutionShape smallShape() {
+  return {{2, 16, 10, 10}, {16, 16, 3, 3}, {1}};
+}
 
 class ConvolutionEngines : public testing::Test {
 protected:
@@ -81,7 +84,7 @@ TEST_F(ConvolutionByOneDnn, ServesManyStreamsAtOnce) {
     std::vector<ConvolutionCase> problems;
     problems.reserve(60);
     while (problems.size() < problems.capacity())
-      problems.emplace_back(smallShape);
+      problems.emplace_back(smallShape());
     for (std::size_t index = 0; index < problems.size(); ++index) {
       cudaStream_t stream = nullptr;
       ASSERT_OK(cudaStreamCreate(&stream));
@@ -106,7 +109,7 @@ TEST_F(ConvolutionByOneDnn, ServesMoreShapesThanItKeepsPlansFor) {
 TEST_F(ConvolutionByOneDnn, TurnsAStalePointerIntoAnErrorAndRecovers) {
   const auto check = [] {
     for (int stale = 0; stale < 3; ++stale) {
-      ConvolutionCase problem(smallShape);
+      ConvolutionCase problem(smallShape());
       ASSERT_TRUE(problem.agrees(Pass::Forward));
       void* data[] = {problem.x.data(), problem.w.data(), problem.y.data()};
       data[stale] = freedMemory<void>();
@@ -133,7 +136,7 @@ TEST_F(ConvolutionByOneDnn, StartsNoThreadAndLeavesTheProgramsOpenMpAlone) {
       };
       if (isOwnFirst)
         ownThreads();
-      expectAgreement(smallShape);
+      expectAgreement(smallShape());
       EXPECT_EQ(ownThreads(), 5);
       EXPECT_EQ(otherThreads(), 1);
       for (const char* name : oneDnnNames)
@@ -148,14 +151,14 @@ TEST_F(ConvolutionEngines, TurnToBlasIfOneDnnIsDamaged) {
     std::ofstream(folder / name) << "no library";
   const system::ScopedVariable path("LD_LIBRARY_PATH", folder.string());
   const system::ScopedVariable log("CUDAWAY_LOG", "library");
-  inNewProcess("2", [] { expectAgreement(smallShape); }, "libdnnl.so.2 is passed over");
+  inNewProcess("2", [] { expectAgreement(smallShape()); }, "libdnnl.so.2 is passed over");
 }
 
 TEST_F(ConvolutionEngines, GiveWayToOurKernelsOnRequest) {
   const auto check = [] {
     setenv("CUDAWAY_LIBRARY_ENGINE", "kernels", 1);
     setenv("CUDAWAY_LOG", "library", 1);
-    expectAgreement(smallShape);
+    expectAgreement(smallShape());
     expectAgreement({{1, 70, 9, 9}, {70, 70, 2, 2}, {1}, {2}}, Layout::ChannelsLast);
   };
   inNewProcess("2", check, "^$");

@@ -23,7 +23,7 @@ public:
     if (!rectifies_)
       return value;
     const T below = slope_ == 0 ? lower_ : lower_ + slope_ * (value - lower_);
-    value = keepsNan_ || value == value ? value : lower_;
+    value = keepsNan_ || !__builtin_isnan(value) ? value : lower_;
     return value < lower_ ? below : value > upper_ ? upper_ : value;
   }
 
