@@ -58,6 +58,20 @@ TEST(AmdWaits, AMatrixInstructionIsOneStop) {
   EXPECT_THAT(code, testing::Not(testing::HasSubstr("i32 5, label")));
 }
 
+TEST(AmdWaits, ALaneMaySpinWhileTheOthersHaveNothingToDoBeforeABarrier) {
+  const auto kernel = [](const std::string& others, const std::string& after) {
+    return "setp.eq.u32 p0, a, 0; @p0 bra spin;" + others + R"(bra meet;
+      spin: atom.global.cas.b32 d, [own], 0, 1; setp.ne.u32 p1, d, 0; @p1 bra spin;
+      meet:)" +
+           after + "bar.sync 0; st.global.b32 [own], 0;";
+  };
+  const std::string store = "st.volatile.global.b32 [own+8], b;";
+  EXPECT_FALSE(isResumable(kernel("", "")));
+  EXPECT_TRUE(isResumable(kernel(store, "")));
+  EXPECT_TRUE(isResumable(kernel("", store)));
+  EXPECT_TRUE(isResumable(kernel("setp.eq.u32 p1, b, 0; @p1 trap;", "")));
+}
+
 TEST(AmdWaits, RetryingACompareAndSwapIsNotSpinning) {
   const auto loop = [](const std::string& next) {
     return "again: mul.lo.u32 r1, a, b; atom.global.cas.b32 d, [own], a, r1; setp.ne.u32 p0, d, "

@@ -1,7 +1,7 @@
 #include "compiler/amd/waits/partings.h"
 
 #include "abi/dimensions.h"
-#include "compiler/amd/waits/sides.h"
+#include "compiler/amd/waits/sentries.h"
 #include "compiler/ir/intrinsics.h"
 
 #include <llvm/ADT/DepthFirstIterator.h>
@@ -87,13 +87,21 @@ public:
   }
 
   void run(const abi::AmdFamily& family, Rows rows) {
-    const Blocks partWaves = branchesThatPartWaves(kernel_, family);
+    partWaves_ = branchesThatPartWaves(kernel_, family);
     partWarps_ = branchesThatPartWarps(kernel_, rows);
     partRaggedWarps_ = branchesThatPartWarps(kernel_, Rows::Any);
     for (BasicBlock& block : kernel_)
-      if (partWaves.contains(&block))
+      if (partWaves_.contains(&block))
         examine(block, family.waveSize > abi::warpSize || partWarps_.contains(&block));
     partings_.needsWholeRows = !llvm::set_is_subset(earlyIfRagged_, partings_.waits);
+  }
+
+  /// Call it after `run`. See sentries.h.
+  [[nodiscard]] bool isSentry(const llvm::Loop& loop, const llvm::DominatorTree& dominators) const {
+    return sides_.matters(*loop.getHeader()) && llvm::all_of(kernel_, [&](BasicBlock& branch) {
+             return !partWaves_.contains(&branch) ||
+                    holdsUpNothing(loop, sides_.after(branch), dominators);
+           });
   }
 
 private:
@@ -129,6 +137,7 @@ private:
   Sides sides_;
   Partings& partings_;
   std::map<Wait, Blocks> leadingTo_;
+  Blocks partWaves_;
   Blocks partWarps_;
   Blocks partRaggedWarps_;
   llvm::SetVector<llvm::CallInst*> earlyIfRagged_;
@@ -149,12 +158,19 @@ Partings findPartings(llvm::Function& kernel, const abi::AmdFamily& family, Rows
   const llvm::DominatorTree dominators(kernel);
   const llvm::LoopInfo loops(dominators);
   Partings partings;
-  for (const llvm::Loop* loop : loops.getLoopsInPreorder())
-    if (maySpin(*loop))
-      partings.spinningLoops.emplace_back(*loop);
+  auto spinning = loops.getLoopsInPreorder();
+  llvm::erase_if(spinning, [](const llvm::Loop* loop) { return !maySpin(*loop); });
   if (llvm::any_of(llvm::instructions(kernel),
-                   [](const Instruction& at) { return waitOf(at) != Wait::Nothing; }))
-    Finder(kernel, loops, partings).run(family, rows);
+                   [](const Instruction& at) { return waitOf(at) != Wait::Nothing; })) {
+    Finder finder(kernel, loops, partings);
+    finder.run(family, rows);
+    // A lane that is bound to trap is not followed, yet its trap must end the loop.
+    if (partings.waits.empty() && callsOf(*kernel.getParent(), Intrinsic::Trap).empty() &&
+        llvm::all_of(spinning, [&](auto* loop) { return finder.isSentry(*loop, dominators); }))
+      spinning.clear();
+  }
+  for (const llvm::Loop* loop : spinning)
+    partings.spinningLoops.emplace_back(*loop);
   return partings;
 }
 

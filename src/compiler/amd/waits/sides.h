@@ -21,6 +21,9 @@ public:
   Sides(llvm::Function& kernel, const llvm::LoopInfo& loops, Blocks matter);
 
   [[nodiscard]] Divergence after(llvm::BasicBlock& branch) const;
+  [[nodiscard]] bool matters(const llvm::BasicBlock& block) const {
+    return matter_.contains(&block);
+  }
 
 private:
   using BlockList = llvm::SmallVector<llvm::BasicBlock*, 2>;
