@@ -59,7 +59,9 @@ def library(folder: Path) -> str:
     ]
     for symbol, kind in sorted(rows):
         if not symbol.startswith("_"):
-            works[re.sub(r"(_v\d)?(_ptsz|_ptds|_64)?$", "", symbol)] = not kind.startswith("MISSING")
+            works[re.sub(r"(_v\d)?(_ptsz|_ptds|_64)?$", "", symbol)] = not kind.startswith(
+                "MISSING"
+            )
     working = {name for name in works if works[name]}
     return section(f"The `{folder.name}` library", working, set(works) - working)
 

@@ -62,6 +62,7 @@ enum class Status : std::uint32_t {
   CapturedEvent = 907,
   CaptureWrongThread = 908,
   GraphUpdateFailure = 910,
+  InvalidClusterSize = 912,
   Unknown = 999,
 };
 

@@ -69,9 +69,9 @@ def summarise(results):
     for name, row in results.items():
         needs_solver = row["outcome"] == "error" and SOLVER.search(row["detail"])
         counts["need cuSOLVER or cuSPARSE" if needs_solver else row["outcome"]] += 1
-        if row["outcome"] in ("wrong", "error") and not needs_solver:
-            print(f"{row['outcome']:6} {name}: {' '.join(row['detail'].split())}")
-    judged = counts["agrees"] + counts["wrong"] + counts["error"]
+        if row["outcome"] in ("wrong", "differs", "error") and not needs_solver:
+            print(f"{row['outcome']:7} {name}: {' '.join(row['detail'].split())}")
+    judged = counts["agrees"] + counts["wrong"] + counts["differs"] + counts["error"]
     share = counts["agrees"] / max(judged, 1)
     print(f"{share:.2%} of {judged} cases agree; {dict(counts)}")
     return share >= LEAST_SHARE and counts["wrong"] == 0

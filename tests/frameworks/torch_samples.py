@@ -1,5 +1,7 @@
 """Runs one entry of PyTorch's op_db on "cuda", beside the CPU back end."""
 
+import math
+
 import torch
 from torch.testing._internal import common_methods_invocations as database
 from torch.utils._pytree import tree_leaves, tree_map
@@ -8,6 +10,11 @@ from torch.utils._pytree import tree_leaves, tree_map
 # units in the last place.
 TOLERANCES = {torch.float32: 1e-4, torch.float16: 8e-3, torch.bfloat16: 6e-2}
 UNINITIALISED = ("empty", "new_empty", "resize_")
+# PyTorch's two back ends round these differently, by up to this much. They count as misses.
+ROUNDS_APART = {
+    # The gradient adds logarithms near 10,000, where floats are 0.001 apart.
+    ("logcumsumexp", torch.float32): 0.005,
+}
 # They return positions, and either of two equal values may be named. Each gives the values named.
 POSITIONS = {
     "argsort": lambda x, result, dim=-1, *_, **__: x.gather(dim, result),
@@ -26,7 +33,9 @@ database.wrapper_set_seed = lambda operation, *words, **named: operation(*words,
 
 
 class Disagreement(Exception):
-    pass
+    def __init__(self, message, largest=math.inf):
+        super().__init__(message)
+        self.largest = largest
 
 
 def chosen(x, result, dim=-1, keepdim=False):
@@ -119,7 +128,8 @@ def compare(ours, peers, tolerance):
     if not agrees.all():
         wanted = numbers_of(peers[0])[~agrees][:3].tolist()
         raise Disagreement(
-            f"{(~agrees).sum()} of {agrees.numel()}: {found[~agrees][:3].tolist()}, not {wanted}"
+            f"{(~agrees).sum()} of {agrees.numel()}: {found[~agrees][:3].tolist()}, not {wanted}",
+            float((found - numbers_of(peers[0]))[~agrees].abs().max()),
         )
 
 
@@ -148,7 +158,10 @@ def check_sample(operation, sample, dtype):
         return False
     # Outside training, the CPU back end leaves the saved statistics empty.
     if "batch_norm" in operation.name:
-        ours = [x[:0] if x is not None and not y.numel() else x for x, y in zip(ours, peers[0], strict=True)]
+        ours = [
+            x[:0] if x is not None and not y.numel() else x
+            for x, y in zip(ours, peers[0], strict=True)
+        ]
     if layout_of(ours) != layout_of(peers[0]):
         raise Disagreement(f"the shapes are {layout_of(ours)}, not {layout_of(peers[0])}")
     if is_random or operation.name.startswith(UNINITIALISED):
@@ -164,14 +177,18 @@ def check(operation, dtype, count):
     differentiates &= dtype in operation.supported_backward_dtypes("cuda")
     samples = list(operation.sample_inputs("cpu", dtype, requires_grad=differentiates))
     picks = sorted({(2 * n + 1) * len(samples) // (2 * count) for n in range(count) if samples})
-    compared, errors = 0, []
+    compared, errors, differences = 0, [], []
     for pick in picks:
         try:
             compared += check_sample(operation, samples[pick], dtype)
         except Disagreement as disagreement:
-            return "wrong", f"sample {pick}: {disagreement}"
+            if not disagreement.largest <= ROUNDS_APART.get((operation.name, dtype), -1):
+                return "wrong", f"sample {pick}: {disagreement}"
+            differences.append(f"sample {pick}: {disagreement}")
         except Exception as error:
             errors.append(f"sample {pick}: {type(error).__name__}: {str(error)[:300]}")
     if errors:
         return "error", errors[0]
+    if differences:
+        return "differs", differences[0]
     return "agrees" if compared else "runs", f"{compared} of {len(picks)} samples compared"

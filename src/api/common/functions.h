@@ -58,7 +58,7 @@ inline runtime::LaunchShape withAttributes(runtime::LaunchShape shape,
     if (id == CU_LAUNCH_ATTRIBUTE_CLUSTER_DIMENSION) {
       const auto [x, y, z] = value.clusterDim;
       refuseLargeCluster(std::max({x, y, z}));
-      require(x == y && y == z, runtime::invalidClusterSize);
+      require(x == y && y == z, Status::InvalidClusterSize);
       shape.namesCluster = x != 0;
     }
     if (id == CU_LAUNCH_ATTRIBUTE_PROGRAMMATIC_EVENT ||

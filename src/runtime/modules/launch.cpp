@@ -93,7 +93,7 @@ void submitLaunch(const void* handle, Stream& stream, const LaunchShape& shape,
     KernelLaunch launch =
         prepareLaunch(handle, stream.context(), shape, arguments, std::move(storage));
     if (launch.function->needsCluster() && !shape.namesCluster && !launch.function->namesCluster())
-      fail(invalidClusterSize, "{} must be launched with the shape of its clusters",
+      fail(Status::InvalidClusterSize, "{} must be launched with the shape of its clusters",
            launch.function->name());
     return launch;
   };

@@ -8,9 +8,6 @@ namespace cudaway::runtime {
 
 class Context;
 
-/// CUDA_ERROR_INVALID_CLUSTER_SIZE
-constexpr auto invalidClusterSize = static_cast<Status>(912);
-
 /// A kernel's arguments: a pointer to each, or else all of them laid out in one buffer.
 struct Arguments {
   void* const* pointers = nullptr;
