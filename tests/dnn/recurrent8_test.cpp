@@ -9,10 +9,10 @@ namespace {
 class Recurrent8 : public testing::Test {
 protected:
   void SetUp() override {
-    if (library_ == nullptr) {
-      ASSERT_TRUE(isNvidiasLibrary()) << dlerror();
-      GTEST_SKIP() << "there is no libcudnn.so.8";
-    }
+    if (isNvidiasLibrary())
+      GTEST_SKIP() << "NVIDIA ships version 8 apart";
+    library_ = dlopen("libcudnn.so.8", RTLD_NOW);
+    ASSERT_NE(library_, nullptr) << dlerror();
     handle = create("");
   }
 
@@ -73,7 +73,7 @@ protected:
   Space workspace, reserve;
 
 private:
-  void* library_ = dlopen("libcudnn.so.8", RTLD_NOW);
+  void* library_ = nullptr;
   std::vector<std::pair<std::string, void*>> created_;
 };
 
