@@ -10,7 +10,6 @@ if(CMAKE_CROSSCOMPILING)
   # The program may bring other versions of MinGW's DLLs, so we need none.
   add_link_options(-static -pthread)
   set(CMAKE_FIND_LIBRARY_SUFFIXES .a)
-  set(ZLIB_USE_STATIC_LIBS ON)
   include(${CMAKE_CURRENT_LIST_DIR}/cross.cmake)
 endif()
 

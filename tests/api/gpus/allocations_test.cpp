@@ -4,6 +4,7 @@
 #include <cstring>
 #include <dlfcn.h>
 #include <execinfo.h>
+#include <utility>
 
 namespace {
 
@@ -18,11 +19,19 @@ bool isInsideHip() {
   });
 }
 
+void noteAllocation() {
+  int* count = std::exchange(allocations, nullptr); // A backtrace may allocate.
+  if (count != nullptr && !isInsideHip())
+    ++*count;
+  allocations = count;
+}
+
 } // namespace
 
+// Our libraries have an operator new of their own, but for a sanitizer, which has its own malloc.
+#if __has_feature(address_sanitizer) || __has_feature(thread_sanitizer)
 void* operator new(std::size_t bytes) {
-  if (allocations != nullptr && !isInsideHip())
-    ++*allocations;
+  noteAllocation();
   void* memory = std::malloc(std::max<std::size_t>(bytes, 1));
   return memory != nullptr ? memory : throw std::bad_alloc();
 }
@@ -34,6 +43,14 @@ void operator delete(void* memory) noexcept {
 void operator delete(void* memory, std::size_t /*bytes*/) noexcept {
   std::free(memory);
 }
+#else
+extern "C" void* libraryMalloc(std::size_t bytes) __asm__("__libc_malloc");
+
+extern "C" void* malloc(std::size_t size) noexcept {
+  noteAllocation();
+  return libraryMalloc(size);
+}
+#endif
 
 namespace cudaway::tests {
 namespace {
