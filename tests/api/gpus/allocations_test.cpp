@@ -46,7 +46,7 @@ void operator delete(void* memory, std::size_t /*bytes*/) noexcept {
 #else
 extern "C" void* libraryMalloc(std::size_t bytes) __asm__("__libc_malloc");
 
-extern "C" void* malloc(std::size_t size) noexcept {
+extern "C" [[gnu::visibility("default")]] void* malloc(std::size_t size) noexcept {
   noteAllocation();
   return libraryMalloc(size);
 }
