@@ -71,6 +71,10 @@ def arguments_on(device, operation, sample, narrow):
         named["device"] = device
     if operation.name == "tensor_split":  # Its positions must be on the CPU.
         words = (words[0], *sample.args)
+    # PyTorch sorts each row of indices alone, so a repeat in another row is scaled by two blocks at
+    # once. That race is its own. In order, the repeats are neighbours, and it finds them.
+    if operation.name.startswith("nn.functional.embedding") and "max_norm" in named:
+        words = (words[0], words[1].flatten().sort()[0].view_as(words[1]))
     return words, named
 
 
@@ -92,6 +96,7 @@ def evaluate(device, operation, sample, narrow=None):
         ]
         outputs = [x.to_dense() for x in outputs]
         gradients = torch.autograd.grad(outputs, inputs, weights, allow_unused=True)
+    torch.cuda.synchronize()  # A result on the CPU may be on its way.
     result, gradients = tree_map(on_cpu, (result, gradients))
     if operation.name in POSITIONS:
         result = POSITIONS[operation.name](on_cpu(words[0]), result, *sample.args, **sample.kwargs)
