@@ -64,7 +64,8 @@ bool Function::deservesOwnVersion(const abi::Dimensions& grid, const abi::Dimens
       findVersion(block) != nullptr)
     return true;
   const std::uint64_t threads = std::min(grid.volume(), enoughThreads) * block.volume();
-  if ((waitingThreads_ += std::max(threads, enoughThreads / enoughLaunches)) < enoughThreads)
+  const std::uint64_t total = waitingThreads_ += std::max(threads, enoughThreads / enoughLaunches);
+  if (total < enoughThreads)
     return false;
   waitingThreads_ = 0;
   return true;
